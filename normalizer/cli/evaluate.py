@@ -1,0 +1,39 @@
+"""`normalizer evaluate`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from normalizer.cli import shared
+from normalizer.cli.table import print_table
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "gold",
+        type=Path,
+        metavar="GOLD",
+        help="a table of pairs (original, normalized) in text order; a blank row is a break",
+    )
+    parser.add_argument("--json", action="store_true", help="print the report as one JSON object")
+    shared.add_ranking_options(parser)
+
+
+def execute(arguments: Namespace) -> int:
+    import msgspec
+    from normalizer.formats.pairs import read_pairs
+
+    from normalizer.evaluation import evaluate
+
+    options = shared.option_values(arguments)
+    gold = read_pairs(arguments.gold, encoding=arguments.encoding)
+    corrections = shared.read_corrections(arguments)
+    report = evaluate(shared.load_normalizer(arguments), gold, corrections=corrections, **options)
+    if arguments.json:
+        print(msgspec.json.encode(report).decode())
+        return 0
+    print_table(report.rows())
+    if report.errors:
+        print("\nThe commonest errors:")
+        rows = [(str(e.count), e.original, e.expected, e.got) for e in report.errors]
+        print_table([("count", "original", "expected", "got"), *rows], right={0})
+    return 0

@@ -1,0 +1,173 @@
+"""The options that several commands have, and the objects that they stand for."""
+
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, cast, get_args
+
+from normalizer.options import (
+    MAX_CANDIDATES,
+    Brackets,
+    Case,
+    Morphology,
+    Options,
+    OptionValues,
+    Ranking,
+)
+
+if TYPE_CHECKING:
+    from normalizer import Adaptation, Normalizer
+
+
+def whole_number(lowest: int, highest: int | None = None) -> Callable[[str], int]:
+    """An argument type whose error states the allowed range."""
+    allowed = f"of at least {lowest}" if highest is None else f"from {lowest} to {highest}"
+
+    def parse(value: str) -> int:
+        number = int(value) if value.isdecimal() else None
+        if number is None or number < lowest or (highest is not None and number > highest):
+            raise ArgumentTypeError(f"{value!r} is not a whole number {allowed}")
+        return number
+
+    return parse
+
+
+def add_model_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--model",
+        type=Path,
+        metavar="DIR",
+        help="a folder made by `normalizer train` (default: the bundled Old Hungarian model)",
+    )
+
+
+def add_dictionary_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--dictionary",
+        type=Path,
+        metavar="PATH",
+        help="the .dic file of a Hunspell dictionary (default: the system's hu_HU)",
+    )
+
+
+def add_encoding_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoding",
+        metavar="NAME",
+        help="the encoding of input files (default: UTF-8, UTF-16 or Windows-1250, recognized)",
+    )
+
+
+def add_database_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--db",
+        type=Path,
+        metavar="FILE",
+        default=os.environ.get("NORMALIZER_DB") or None,
+        help="the SQLite file of documents and jobs "
+        "(default: $NORMALIZER_DB, or one in the user's data folder)",
+    )
+
+
+def add_candidate_options(parser: ArgumentParser) -> None:
+    """The options that say how each list of candidates is shown."""
+    parser.add_argument(
+        "-n",
+        type=whole_number(1, MAX_CANDIDATES),
+        default=Options.n,
+        help="the most candidates per word (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--case",
+        choices=get_args(Case),
+        default=Options.case,
+        help="keep the original's capitals, or capitalize only names (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--explain", action="store_true", help="give the rules that produced each candidate"
+    )
+
+
+def add_ranking_options(parser: ArgumentParser) -> None:
+    """The options that decide which candidate comes first."""
+    add_model_option(parser)
+    parser.add_argument(
+        "--ranking",
+        choices=get_args(Ranking),
+        default=Options.ranking,
+        help="`channel` is the plain P(original|modern)·P(modern) order (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--morphology",
+        choices=get_args(Morphology),
+        default=Options.morphology,
+        help="`hunspell` adds Hunspell to the built-in stems and endings (default: %(default)s)",
+    )
+    add_dictionary_option(parser)
+    parser.add_argument(
+        "--filter-unknown",
+        action="store_true",
+        help="drop the candidates that morphology rejects, but never the last one",
+    )
+    parser.add_argument(
+        "--brackets",
+        choices=get_args(Brackets),
+        default=Options.brackets,
+        help="what editorial brackets enclose (default: %(default)s, which gives both readings)",
+    )
+    parser.add_argument(
+        "--learn-from",
+        type=Path,
+        metavar="PAIRS",
+        help="a table of corrections (original, normalized) to apply without retraining",
+    )
+    add_encoding_option(parser)
+
+
+def option_values(arguments: Namespace) -> OptionValues:
+    """The keyword arguments for `Normalizer`'s methods, checked before a model is loaded."""
+    given = vars(arguments)
+    values = {name: given[name] for name in OptionValues.__annotations__ if name in given}
+    Options(**values)
+    return cast(OptionValues, values)
+
+
+def database_path(arguments: Namespace) -> Path:
+    from platformdirs import user_data_path
+
+    folder = user_data_path("old-hungarian-normalizer", appauthor=False)
+    return Path(arguments.db or folder / "normalizer.sqlite").absolute()
+
+
+def load_normalizer(arguments: Namespace) -> "Normalizer":
+    from normalizer import Normalizer
+
+    announce_compiling()
+    return Normalizer(arguments.model, dictionary=getattr(arguments, "dictionary", None))
+
+
+def announce_compiling() -> None:
+    """Explain the wait on standard error, if Numba finds no cached kernels."""
+    from normalizer.kernels import on_compile
+
+    message = "Compiling the numerical kernels. This takes a while, and is cached for later runs."
+    on_compile(lambda: print(message, file=sys.stderr, flush=True))
+
+
+def read_corrections(arguments: Namespace) -> list[tuple[str, str]]:
+    """The pairs of `--learn-from`."""
+    if arguments.learn_from is None:
+        return []
+    from normalizer.formats.pairs import read_pairs
+
+    return [pair for pair in read_pairs(arguments.learn_from, encoding=arguments.encoding) if pair]
+
+
+def adapt(normalizer: "Normalizer", corrections: list[tuple[str, str]]) -> "Adaptation | None":
+    if not corrections:
+        return None
+    adaptation = normalizer.adaptation()
+    adaptation.confirm_all(corrections)
+    return adaptation

@@ -1,0 +1,118 @@
+"""`normalizer train`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from normalizer.training.settings import Settings
+
+from normalizer.cli import shared
+from normalizer.errors import InputError
+
+_SOURCES = {
+    "--pairs": ("FILE", "tables of pairs (original, normalized) in text order"),
+    "--parallel": ("PATH", "verse-parallel files (X_b.tsv beside X_n.tsv), or their folders"),
+    "--modern": (
+        "PATH",
+        "modern text as plain text, CoNLL-U (Plus) or word counts, in files or nested folders "
+        "(default: the normalized side of the pairs)",
+    ),
+}
+_SINGLE_FILES = {
+    "--rules": "your own rules, a table of modern, original and weight",
+    "--source-arpa": "a character n-gram model in ARPA format, in place of the estimated one",
+    "--foreign": "text in the language of foreign passages (default: Latin)",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    for flag, (metavar, description) in _SOURCES.items():
+        parser.add_argument(
+            flag,
+            type=Path,
+            nargs="+",
+            action="extend",
+            default=[],
+            metavar=metavar,
+            help=description,
+        )
+    for flag, description in _SINGLE_FILES.items():
+        parser.add_argument(flag, type=Path, metavar="FILE", help=description)
+    defaults = Settings()
+    parser.add_argument(
+        "--smoothing",
+        choices=("kneser-ney", "good-turing"),
+        default=defaults.smoothing,
+        help="of the character model (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--order",
+        type=shared.whole_number(1),
+        default=defaults.order,
+        metavar="N",
+        help="of the character model (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--licence",
+        default=defaults.licence,
+        metavar="TEXT",
+        help="recorded in the model's manifest (default: %(default)s)",
+    )
+    shared.add_encoding_option(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="DIR",
+        help="the model's folder; an earlier model there is replaced atomically",
+    )
+
+
+def execute(arguments: Namespace) -> int:
+    if not arguments.pairs and not arguments.parallel:
+        raise InputError("There is nothing to learn from: give --pairs or --parallel.")
+    settings = Settings(
+        smoothing=arguments.smoothing, order=arguments.order, licence=arguments.licence
+    )
+    from normalizer.training import train
+
+    shared.announce_compiling()
+    with _progress_display() as progress:
+        manifest = train(
+            arguments.output,
+            pairs=arguments.pairs,
+            parallel=arguments.parallel,
+            modern=arguments.modern,
+            rules=arguments.rules,
+            source_arpa=arguments.source_arpa,
+            foreign=arguments.foreign,
+            encoding=arguments.encoding,
+            settings=settings,
+            progress=progress,
+        )
+    for note in manifest.notes:
+        print(note, file=sys.stderr)
+    print(f"Wrote the model to {arguments.output}.")
+    return 0
+
+
+@contextmanager
+def _progress_display() -> Iterator[Callable[[str, float], None]]:
+    """A bar on a terminal, and a line per stage in a log."""
+    from rich.console import Console
+    from rich.progress import Progress, TimeElapsedColumn
+
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns()[:-1], TimeElapsedColumn())
+    with Progress(*columns, console=console, disable=not console.is_terminal) as display:
+        bar = display.add_task("", total=1)
+
+        def show(stage: str, done: float) -> None:
+            if display.disable and stage != display.tasks[0].description:
+                print(f"{done:4.0%} {stage}", file=sys.stderr, flush=True)
+            display.update(bar, description=stage, completed=done)
+
+        yield show
