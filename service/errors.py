@@ -1,0 +1,63 @@
+"""Every failure is answered as `{"detail": "what went wrong, and what to do"}`."""
+
+import logging
+import traceback
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from msgspec import Struct
+
+from normalizer.errors import NormalizerError
+
+from .database import StorageError
+from .messages import json_response, returns
+
+logger = logging.getLogger(__name__)
+
+RETRY_AFTER = {"Retry-After": "1"}
+_MOST_FAULTS_NAMED = 5
+
+
+class Problem(Struct):
+    """Why a request failed."""
+
+    detail: str
+
+
+PROBLEMS = {
+    **returns(Problem, "The request is refused; `detail` names the cause.", status="4XX"),
+    **returns(Problem, "The database cannot be used; nothing was changed.", status=503),
+}
+
+
+def problem(status: int, detail: str, headers: dict[str, str] | None = None) -> Response:
+    # A message may quote input, and JSON input can hold lone surrogates.
+    response = json_response(Problem(detail.encode(errors="backslashreplace").decode()), status)
+    response.headers.update(headers or {})
+    return response
+
+
+def log_fault(error: BaseException) -> None:
+    """Log where a fault arose, but not its message, which may quote a manuscript."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    logger.error("Unexpected %s at:\n%s", type(error).__name__, frames)
+
+
+def add_error_handlers(app: FastAPI) -> None:
+    @app.exception_handler(NormalizerError)
+    async def unusable_input(_: Request, error: NormalizerError) -> Response:
+        return problem(422, str(error))
+
+    @app.exception_handler(StorageError)
+    async def unusable_database(_: Request, error: StorageError) -> Response:
+        return problem(503, str(error), RETRY_AFTER)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid_request(_: Request, error: RequestValidationError) -> Response:
+        if isinstance(error.body, bytes):
+            return problem(415, "Send the body as JSON, with Content-Type: application/json.")
+        faults = (
+            f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}."
+            for fault in error.errors()[:_MOST_FAULTS_NAMED]
+        )
+        return problem(422, " ".join(faults))

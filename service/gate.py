@@ -1,0 +1,112 @@
+"""What every request passes through: access checks, capacity, size limits and safety headers."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from fastapi import HTTPException
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from .access import refusal
+from .errors import RETRY_AFTER, log_fault, problem
+from .limits import MAX_ACTIVE_REQUESTS, MAX_ACTIVE_UPLOADS, MAX_BODY_BYTES, MAX_UPLOAD_BYTES
+
+API_PREFIX = "/v1/"
+
+_SAFETY_HEADERS = [
+    (
+        b"content-security-policy",
+        b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        b"font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; "
+        b"frame-ancestors 'none'",
+    ),
+    (b"cross-origin-resource-policy", b"same-origin"),
+    (b"referrer-policy", b"same-origin"),
+    (b"x-content-type-options", b"nosniff"),
+]
+# Static files are revalidated, so that an upgrade never mixes old and new scripts.
+_PUBLIC_HEADERS = [*_SAFETY_HEADERS, (b"cache-control", b"no-cache")]
+_API_HEADERS = [*_SAFETY_HEADERS, (b"cache-control", b"no-store")]
+
+_Endpoint = TypeVar("_Endpoint", bound=Callable[..., Any])
+
+
+def accepts_upload(endpoint: _Endpoint) -> _Endpoint:
+    """Raise a route's body limit to that of an uploaded manuscript."""
+    vars(endpoint)["accepts_upload"] = True
+    return endpoint
+
+
+class Gate:
+    """ASGI middleware. It runs on the event loop only, so its counters need no lock."""
+
+    def __init__(self, app: ASGIApp, token: str | None) -> None:
+        self._app = app
+        self._token = token
+        self._requests = 0
+        self._uploads = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        headers = Headers(scope=scope)
+        public = not scope["path"].startswith(API_PREFIX)
+        upload = not public and headers.get("content-type", "").lower().startswith("multipart/")
+        started = False
+
+        async def send_with_headers(message: Message) -> None:
+            nonlocal started
+            if message["type"] == "http.response.start":
+                started = True
+                added = _PUBLIC_HEADERS if public else _API_HEADERS
+                message["headers"] = [*message["headers"], *added]
+            await send(message)
+
+        answer: ASGIApp | None = refusal(headers, token=self._token, public=public)
+        if answer is None and not public and self._is_full(upload):
+            answer = problem(429, "The service is at its capacity. Try again shortly.", RETRY_AFTER)
+        if answer is not None:
+            await answer(scope, receive, send_with_headers)
+            return
+
+        self._requests += 1
+        self._uploads += upload
+        try:
+            await self._app(scope, _limited(receive, scope, headers), send_with_headers)
+        except Exception as error:
+            log_fault(error)
+            if not started:
+                answer = problem(500, "The service failed unexpectedly; its log says where.")
+                await answer(scope, receive, send_with_headers)
+        finally:
+            self._requests -= 1
+            self._uploads -= upload
+
+    def _is_full(self, upload: bool) -> bool:
+        return self._requests >= MAX_ACTIVE_REQUESTS or (
+            upload and self._uploads >= MAX_ACTIVE_UPLOADS
+        )
+
+
+def _limited(receive: Receive, scope: Scope, headers: Headers) -> Receive:
+    """Refuse a body by its declared length before reading it, and a chunked one as it arrives."""
+    received = 0
+
+    def check(size: int) -> None:
+        # The router has put the endpoint into the scope by the time that the body is read.
+        upload = getattr(scope.get("endpoint"), "accepts_upload", False)
+        limit = MAX_UPLOAD_BYTES if upload else MAX_BODY_BYTES
+        if size > limit:
+            remedy = "Split the file." if upload else "Upload long texts to /v1/jobs."
+            raise HTTPException(413, f"The body is over the limit of {limit >> 20} MiB. {remedy}")
+
+    async def receive_within_limit() -> Message:
+        nonlocal received
+        check(int(headers.get("content-length", 0)))
+        message = await receive()
+        received += len(message.get("body", b""))
+        check(received)
+        return message
+
+    return receive_within_limit

@@ -1,0 +1,1 @@
+"""Uploaded manuscripts that are normalized in the background."""

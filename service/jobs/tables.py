@@ -1,0 +1,7 @@
+"""The tables that hold jobs."""
+
+TABLES = """
+CREATE TABLE jobs (
+    id TEXT PRIMARY KEY
+);
+"""

@@ -1,0 +1,12 @@
+"""The database's schema, as the list of steps that build it.
+
+A database's version (`PRAGMA user_version`) is the number of steps that it has taken. A released
+step never changes: a change to any table is a new step.
+"""
+
+from .jobs.tables import TABLES as JOB_TABLES
+
+MIGRATIONS: tuple[str, ...] = (JOB_TABLES,)
+
+APPLICATION_ID = int.from_bytes(b"OHun")
+"""Tells our files from other programs' (`PRAGMA application_id`)."""
