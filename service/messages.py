@@ -1,4 +1,4 @@
-"""Request bodies are pydantic models; responses are the core's msgspec types, encoded by msgspec."""
+"""Request bodies are pydantic models; responses are msgspec types, as in the core."""
 
 from typing import Any
 
