@@ -1,0 +1,68 @@
+"""The characters that transcriptions use, and the grammar of a written word.
+
+The editorial marks are the Old Hungarian Corpus's: `@@` is a line break, `==` a place where the
+scribe wrote two words as one, and `§§` separates alternative translations.
+"""
+
+import regex
+
+OPENING = "[{<("
+CLOSING = "]}>)"
+HYPHENS = "-‐‑"
+BREAK_SIGNS = HYPHENS + "¬⸗=\u00ad"
+"""A word that ends a line with one of these goes on in the next line."""
+
+LINE_END = regex.compile(r"\r\n?+|\n")
+BLANK_LINE = regex.compile(rf"(?:{LINE_END.pattern})[^\S\r\n]*+[\r\n]|\u2029")
+LETTER = regex.compile(r"[[\p{L}\p{Co}⁊]--[ʼˊ]]", regex.V1)
+"""A word needs one of these. Private-use characters are MUFI letters."""
+
+_INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
+_DOTS = "·\u0387"  # Canonically equivalent, so NFC turns the second into the first.
+_ANY_BRACKET = regex.escape(OPENING + CLOSING)
+_IN_WORD = r"\p{L}\p{M}\p{N}\p{Co}⁊'´"
+_PAD = r"[^\S\r\n]*+"
+
+# Every repetition that can fail after consuming input is bounded, which keeps scanning linear.
+_MARK = r"(?:-{0,2}+[@=](?!\p{M})[-@=]{0,8}+)"
+_LINE_BREAK = (
+    rf"(?:[{BREAK_SIGNS}](?:@@)?| ¬){_PAD}(?:{LINE_END.pattern}){_PAD}[{BREAK_SIGNS}]?(?![-=])"
+)
+_GROUP = "|".join(
+    rf"\{opening}[-{_IN_WORD}.…{_DOTS}@]{{1,100}}+\{closing}"
+    for opening, closing in zip(OPENING, CLOSING, strict=True)
+)
+_PIECE = rf"(?:[{_IN_WORD}]++|{_GROUP})++"
+_JOINER = (
+    rf"(?:{_LINE_BREAK}(?!\p{{N}})|{_MARK}(?!\p{{N}})|[{HYPHENS}¬⸗’{_INVISIBLE}]"
+    rf"|-?(?!{_GROUP})[{_ANY_BRACKET}](?!\p{{M}})|(?<=\d)[.,:](?=\d))"
+)
+# The corpus abbreviates to one or two letters; after a longer word the dot is punctuation.
+_ABBREVIATION = rf"(?:\p{{L}}\p{{M}}{{0,4}}+){{1,2}}+[{_DOTS}](?![{_IN_WORD}])"
+_WORD = rf"{_MARK}?(?:{_ABBREVIATION}|{_PIECE}(?:{_JOINER}{_PIECE})*+)(?:{_MARK}|\u00ad)?"
+
+PLAIN_WORD = regex.compile(
+    r"(?![ivxlcdmjIVXLCDMJ]++(?![\p{Latin}\u0300-\u036f]))"
+    r"[a-zA-Z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\ua75b][\p{Latin}\u0300-\u036f'ʼˊ]{0,24}+"
+)
+"""The common case: Latin letters that are their own reading, and cannot be a Roman numeral."""
+
+TOKEN = regex.compile(
+    rf"(?P<plain>{PLAIN_WORD.pattern}(?=\s(?!¬)|[,.:;/?!]|\Z))"
+    rf"|(?P<marked>{_WORD})"
+    rf"|§§|[{_ANY_BRACKET}]\p{{M}}*+"
+    rf"|(?:(?!{_MARK}[{_IN_WORD}]|§§)[^\s{_IN_WORD}{_ANY_BRACKET}]\p{{M}}*+)++"
+    r"|\S"
+)
+
+GAP = regex.compile(rf"[{regex.escape(OPENING)}][.…{_DOTS} ]++[{regex.escape(CLOSING)}]")
+"""Letters that the manuscript has lost."""
+
+_VANISHING = regex.compile(rf"{_LINE_BREAK}|{_MARK}|[¬⸗{_INVISIBLE}{_ANY_BRACKET}]")
+_VARIANTS = str.maketrans({"’": "'", "‐": "-", "‑": "-", "\u0387": "·"})
+
+
+def strip_marks(written: str) -> str:
+    """The letters of a word: no line breaks or brackets, and one space at each known split."""
+    letters = _VANISHING.sub(lambda mark: " " if "==" in mark[0] else "", written)
+    return " ".join(letters.translate(_VARIANTS).split())
