@@ -1,0 +1,1 @@
+"""Reading manuscripts and training data, and writing normalized documents."""

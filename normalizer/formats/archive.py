@@ -1,0 +1,54 @@
+"""The zip archives that DOCX and XLSX files are."""
+
+import zlib
+from io import BytesIO
+from zipfile import BadZipFile, ZipFile
+
+from normalizer.formats.source import Source
+
+MAX_UNPACKED_BYTES = 512 * 2**20
+"""The most that a DOCX or XLSX file may unpack to."""
+
+MAX_COMPRESSION_RATIO = 200
+"""An archive past 16 MB unpacked may be packed this many times smaller. Real ones stay near 20."""
+
+_DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+
+
+class Archive:
+    """An archive whose unpacked size has been checked."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        try:
+            self._zip = ZipFile(BytesIO(source.data))
+        except _DAMAGE as error:
+            raise self._damaged(error) from None
+        self.names = self._zip.namelist()
+        unpacked = sum(member.file_size for member in self._zip.infolist())
+        allowed = min(MAX_UNPACKED_BYTES, max(2**24, MAX_COMPRESSION_RATIO * len(source.data)))
+        if unpacked > allowed:
+            raise source.too_large(
+                f"unpacks to {unpacked // 2**20} MB, past the limit of {allowed // 2**20} MB "
+                "for an archive of its size"
+            )
+
+    def read(self, name: str) -> bytes:
+        try:
+            with self._zip.open(name) as member:
+                # With a size, zipfile unpacks no more than that, whatever the stream holds.
+                return member.read(self._zip.getinfo(name).file_size + 1)
+        except (*_DAMAGE, KeyError) as error:
+            raise self._damaged(error) from None
+
+    def _damaged(self, error: Exception) -> Exception:
+        return self._source.error(
+            f"is not a readable DOCX or XLSX file ({error}); save it again, without a password"
+        )
+
+
+def holds_folder(source: Source, folder: str) -> bool:
+    """Whether the source is a zip archive with members under `folder`."""
+    return source.data.startswith(b"PK\3\4") and any(
+        name.startswith(folder) for name in Archive(source).names
+    )

@@ -1,0 +1,72 @@
+"""The document model that every reader gives and every writer takes."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from operator import attrgetter
+
+from msgspec import Struct
+
+from normalizer.formats.source import Source
+
+
+class Place(Struct, frozen=True, gc=False):
+    """A manuscript line, a verse or a table row. It reaches to the start of the next place."""
+
+    start: int
+    page: str
+    """The page, folio or chapter; empty if the source has none."""
+    line: str
+    locus: str
+    """Page and line as they are cited."""
+    cells: tuple[str, ...] = ()
+    """A table row's other cells, one for each of `Document.columns`."""
+
+    @classmethod
+    def of_line(cls, start: int, page: str, line: str | int) -> "Place":
+        # Written out, because a spreadsheet reads `3/12` and `3:12` as a date or a time.
+        return cls(start, page, str(line), f"p. {page} l. {line}" if page else f"l. {line}")
+
+
+class Decision(Struct, frozen=True):
+    """How an annotator dealt with a unit."""
+
+    status: str
+    annotator: str = ""
+    note: str = ""
+    transcription: str = ""
+    """The corrected original; empty if the transcription stands."""
+
+
+@dataclass(frozen=True)
+class TableLayout:
+    """What it takes to write a table again with only its text column changed."""
+
+    above: list[list[str]]
+    text_column: int
+
+
+@dataclass(frozen=True)
+class Document:
+    """A manuscript's text, and where each part of it stands. Reading a source again gives an
+    equal document, so the source's bytes are all that needs storing."""
+
+    source: Source
+    format: str
+    content: str | tuple[str, ...]
+    """Running text, or units that are never joined or cut; a blank line is a break in both."""
+    places: list[Place]
+    """In text order. The first starts at 0."""
+    columns: tuple[str, ...] = ()
+    """The names of a table's other columns."""
+    table: TableLayout | None = None
+    markup: object = field(default=None, compare=False, repr=False)
+    """The parsed file, for a writer that edits that format in place."""
+
+    @cached_property
+    def text(self) -> str:
+        """The string that the offsets of places and units point into."""
+        return self.content if isinstance(self.content, str) else "\n".join(self.content)
+
+    def place_at(self, offset: int) -> Place:
+        return self.places[max(0, bisect_right(self.places, offset, key=attrgetter("start")) - 1)]

@@ -1,0 +1,45 @@
+"""A linguist's own substitution rules: modern, original, weight."""
+
+import math
+from pathlib import Path
+
+from normalizer.formats.source import Source
+from normalizer.formats.tables import names
+from normalizer.formats.tables.columns import named
+from normalizer.formats.tables.table import read_table
+
+_NAMES = (names.NORMALIZED, names.TEXT | names.TEXT_SYNONYMS, frozenset({"weight", "súly"}))
+
+
+def read_rule_table(path: Path, encoding: str | None = None) -> list[tuple[str, str, float]]:
+    """A header may give the columns in another order. A rule without a weight weighs 1."""
+    source = Source.from_path(path, encoding)
+    table = read_table(source)
+    columns = [
+        table.column(next(iter(named(table, wanted)), position))
+        for position, wanted in enumerate(_NAMES)
+    ]
+    rules = []
+    for index, (row, modern, original, weight) in enumerate(zip(table.rows, *columns, strict=True)):
+        if not row or row[0].startswith("#"):
+            continue
+        line = table.line_of(index)
+        if not modern or not original:
+            raise source.error(
+                "a rule needs a modern and an original side, in two columns; for a letter that is "
+                "added or dropped, put its neighbour on both sides",
+                line,
+            )
+        if not 0 < (value := _number(weight or "1")) < math.inf:
+            raise source.error(f"the weight {weight!r} is not a positive number", line)
+        rules.append((modern, original, value))
+    if not rules:
+        raise source.error("holds no rules; write modern, original and weight in three columns")
+    return rules
+
+
+def _number(written: str) -> float:
+    try:
+        return float(written.replace(",", "."))
+    except ValueError:
+        return math.nan

@@ -1,0 +1,104 @@
+"""An input file's bytes, with what the user said about reading them."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import BinaryIO, Self
+
+from normalizer.errors import InputError, LimitError
+
+MAX_FILE_BYTES = 128 * 2**20
+"""The largest input file. A whole Bible is about 5 MB of text."""
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1250"]
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+
+
+@dataclass(frozen=True)
+class Source:
+    """The bytes of a file or an upload."""
+
+    data: bytes = field(repr=False)
+    name: str
+    encoding: str | None = None
+    column: str | None = None
+    """A table's text column: its name, or its number counted from 1."""
+    notes: list[str] = field(default_factory=list)
+    """What the readers assumed or passed over, for the user to see."""
+
+    def __post_init__(self) -> None:
+        if len(self.data) > MAX_FILE_BYTES:
+            raise self.too_large(f"is larger than {MAX_FILE_BYTES // 2**20} MB")
+
+    @classmethod
+    def from_stream(
+        cls, stream: BinaryIO, name: str, encoding: str | None = None, column: str | None = None
+    ) -> Self:
+        """Reads no further than the size limit."""
+        data = bytearray()
+        while len(data) <= MAX_FILE_BYTES and (block := stream.read(2**20)):
+            data += block
+        return cls(bytes(data), name, encoding, column)
+
+    @classmethod
+    def from_path(cls, path: Path, encoding: str | None = None, column: str | None = None) -> Self:
+        try:
+            with Path(path).open("rb") as stream:
+                return cls.from_stream(stream, str(path), encoding, column)
+        except OSError as error:
+            raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
+
+    @property
+    def extension(self) -> str:
+        return PurePath(self.name).suffix.lower()
+
+    @cached_property
+    def text(self) -> str:
+        """The decoded text, without a byte order mark, and with `\\n` for every line end."""
+        try:
+            encoding = self.encoding or self._detected_encoding()
+            text = self.data.decode(encoding)
+            text.encode()  # Some codecs let lone surrogates through, which no output could hold.
+        except LookupError:
+            raise self.error(f"the encoding {self.encoding!r} is unknown; try utf-8") from None
+        except UnicodeError as error:
+            raise self.error(f"{error}; name the right encoding with --encoding") from None
+        sample = text[:4096]
+        if len(_CONTROL.findall(sample)) > 2 + len(sample) // 50:
+            raise self._not_text()
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+    def error(self, problem: str, line: int | None = None) -> InputError:
+        place = self.name if line is None else f"{self.name}, line {line}"
+        return InputError(f"{place}: {problem}.")
+
+    def too_large(self, problem: str) -> LimitError:
+        return LimitError(f"{self.name}: {problem}; split it into smaller files.")
+
+    def _detected_encoding(self) -> str:
+        from charset_normalizer import from_bytes  # Slow to import, and `--help` comes this way.
+
+        # Old spelling looks like noise to the library's scoring, so that is turned off: of the
+        # encodings that fit the bytes, the strictest is taken.
+        matches = from_bytes(
+            self.data,
+            cp_isolation=_ENCODINGS,
+            threshold=float("inf"),
+            steps=1,
+            chunk_size=32,
+            preemptive_behaviour=False,
+        )
+        fitting = {name for match in matches for name in match.could_be_from_charset}
+        if not fitting:
+            raise self._not_text()
+        encoding = min(fitting, key=_ENCODINGS.index)
+        if encoding == "cp1250":
+            self.notes.append("read as Windows-1250; if letters look wrong, give --encoding")
+        return encoding
+
+    def _not_text(self) -> InputError:
+        return self.error(
+            "is not text in UTF-8, UTF-16 with a byte order mark, or Windows-1250; "
+            "save it as UTF-8, or name its encoding with --encoding"
+        )

@@ -1,0 +1,1 @@
+"""The one table reader: cells from TSV, CSV or XLSX, then the header, then the columns."""

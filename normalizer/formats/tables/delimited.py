@@ -1,0 +1,89 @@
+"""Cells from tab-, comma- and semicolon-separated text."""
+
+import csv
+import re
+from collections import Counter
+from io import StringIO
+from itertools import islice
+
+from normalizer.formats.source import MAX_FILE_BYTES, Source
+from normalizer.formats.tables import names
+
+Rows = list[list[str]]
+
+_SAMPLE_ROWS = 200
+_DECLARED = re.compile(r'"?sep=([,;|\t])"?[,;\t]*\n', re.IGNORECASE)
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_NEEDS_QUOTES = re.compile(r'[",;]')
+
+csv.field_size_limit(MAX_FILE_BYTES)
+
+
+def read_cells(source: Source) -> Rows:
+    """One row for each record, empty ones included."""
+    text = source.text.removesuffix("\n")
+    if declared := _DECLARED.match(text):
+        text = text[declared.end() - 1 :]
+    separator = declared[1] if declared else _separator(text, source.extension == ".csv")
+    if separator == "\t":
+        return _split_at_tabs(text)
+    reader = csv.reader(StringIO(text), delimiter=separator, strict=True, skipinitialspace=True)
+    rows: Rows = []
+    try:
+        rows.extend(reader)
+    except csv.Error:
+        raise source.error(
+            'a cell opens a quotation mark and does not end with one; write " inside a cell as "", '
+            "and put the cell in quotation marks",
+            len(rows) + 1,
+        ) from None
+    return rows
+
+
+def _separator(text: str, named_csv: bool) -> str:
+    """The separator that most rows have, and most regularly; a tab for a single column."""
+    lines = list(islice(filter(str.strip, StringIO(text)), _SAMPLE_ROWS))
+    if not lines or 2 * sum("\t" in line for line in lines) >= len(lines):
+        return "\t"
+    if names.key(lines[0]) in names.TEXT:
+        return "\t"
+    best, best_regularity = "\t", 0 if named_csv else 0.7 * len(lines)
+    for separator in ";,|":
+        widths = [len(row) for row in csv.reader(lines, delimiter=separator) if len(row) > 1]
+        if 2 * len(widths) > len(lines):
+            regularity = max(Counter(widths).values())
+            if regularity > best_regularity:
+                best, best_regularity = separator, regularity
+    if best == "\t" and named_csv and all(_QUOTED.fullmatch(q.strip()) for q in lines if '"' in q):
+        return ","
+    return best
+
+
+def _split_at_tabs(text: str) -> Rows:
+    """In the corpus `"` is a letter, so it is taken for quoting only where nothing else fits."""
+    rows = [line.split("\t") for line in text.split("\n")]
+    if '"' not in text:
+        return rows
+    cells = [cell for row in rows for cell in row if cell and not cell[0].isdigit()]
+    with_quotes = [cell for cell in cells if '"' in cell]
+    if all(map(_QUOTED.fullmatch, with_quotes)):
+        quoted = 2 * len(with_quotes) > len(cells) > 2 or (
+            all(_NEEDS_QUOTES.search(cell, 1, len(cell) - 1) for cell in with_quotes)
+        )
+        return _parse_quoted(text) or rows if quoted else rows
+    parsed = _parse_quoted(text)
+    holds_line_ends = parsed and len(parsed) < len(rows) and len(_widths(parsed)) == 1
+    return parsed if holds_line_ends and len(_widths(rows)) > 1 else rows
+
+
+def _parse_quoted(text: str) -> Rows:
+    try:
+        rows = list(csv.reader(StringIO(text), delimiter="\t", strict=True))
+    except csv.Error:
+        return []
+    # A cell that swallowed a tab was opened by a stray quotation mark.
+    return [] if any("\t" in cell for row in rows for cell in row) else rows
+
+
+def _widths(rows: Rows) -> set[int]:
+    return {len(row) for row in rows if any(row)}

@@ -1,0 +1,183 @@
+"""A table: its title rows, its header and its body."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from normalizer.formats.archive import holds_folder
+from normalizer.formats.source import Source
+from normalizer.formats.tables import names
+from normalizer.formats.tables.delimited import Rows, read_cells
+from normalizer.formats.tables.escaping import unescape
+from normalizer.formats.tables.workbook import read_sheets
+from normalizer.text.marks import LETTER
+
+MAX_COLUMNS = 256
+"""The most columns in a table."""
+
+_HEADER_WITHIN = 30
+_SAMPLE_ROWS = 2000
+
+
+@dataclass
+class Table:
+    source: Source
+    above: Rows
+    """The rows before the body as they were written: any title, and the header."""
+    header: list[str]
+    """Empty if the columns have no names."""
+    rows: Rows
+    """The body. Cells are stripped; an empty row is `[]`, and others may differ in length."""
+    corpus_loci: int = 0
+    """In one of the Old Hungarian Corpus's token tables, the number of locus columns."""
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [names.key(name) for name in self.header]
+
+    @cached_property
+    def width(self) -> int:
+        return max(len(self.header), max(map(len, self.rows), default=0))
+
+    @property
+    def is_export(self) -> bool:
+        return "original" in self.keys and "normalized" in self.keys
+
+    def line_of(self, index: int) -> int:
+        """The number that an editor or a spreadsheet shows for `rows[index]`."""
+        return len(self.above) + index + 1
+
+    def column(self, index: int) -> list[str]:
+        return [row[index] if index < len(row) else "" for row in self.rows]
+
+    def sample(self, index: int) -> list[str]:
+        """The filled cells of a column in the first rows."""
+        return _sample(self.rows, index)
+
+    def name(self, index: int) -> str:
+        return (self.header[index] if index < len(self.header) else "") or f"column {index + 1}"
+
+
+def read_table(source: Source) -> Table:
+    """Read TSV, CSV or XLSX, whichever the content is."""
+    if source.extension == ".xlsx" or holds_folder(source, "xl/"):
+        table = _from_workbook(source)
+    else:
+        table = _from_rows(source, read_cells(source))
+    if table.width > MAX_COLUMNS:
+        raise source.too_large(f"has more than {MAX_COLUMNS} columns")
+    if table.is_export:
+        table.rows = [[unescape(cell) for cell in row] for row in table.rows]
+    return table
+
+
+def is_numbering(cells: list[str]) -> bool:
+    """Whether the cells are mostly numbers, or short labels with a number, like `12r` or `Mt 1`."""
+    return 2 * sum(map(_is_number, cells)) > len(cells)
+
+
+def _is_number(cell: str) -> bool:
+    return len(cell) <= 30 and len(cell.split()) <= 4 and any(map(str.isdigit, cell))
+
+
+def _sample(rows: Rows, index: int) -> list[str]:
+    return [row[index] for row in rows[:_SAMPLE_ROWS] if index < len(row) and row[index]]
+
+
+def _from_workbook(source: Source) -> Table:
+    """The first sheet with a known column name, continued by those with the same header."""
+    tables = {name: _from_rows(source, rows) for name, rows in read_sheets(source).items()}
+    if not tables:
+        return Table(source, [], [], [])
+    first = max(
+        tables.values(),
+        key=lambda table: 1e9 if _is_header(source, table.header) else len(table.rows),
+    )
+    for name, table in tables.items():
+        if table is not first and table.keys and table.keys == first.keys:
+            first.rows += table.rows
+        elif table is not first:
+            source.notes.append(f"the sheet {name!r} was not read; save it as a file of its own")
+    return first
+
+
+def _from_rows(source: Source, written: Rows) -> Table:
+    rows = [[cell.strip() for cell in row] for row in written]
+    rows = [row if any(row) else [] for row in rows]
+    filled = [index for index, row in enumerate(rows[:_SAMPLE_ROWS]) if row]
+    if not filled:
+        return Table(source, [], [], rows)
+
+    def table(body: int, header: list[str], corpus_loci: int = 0) -> Table:
+        return Table(source, written[:body], header, rows[body:], corpus_loci)
+
+    usual = Counter(_filled(rows[index]) for index in filled).most_common(1)[0][0]
+    for position, index in enumerate(filled[:_HEADER_WITHIN]):
+        row = rows[index]
+        titles = [rows[earlier] for earlier in filled[:position]]
+        set_apart = index > 0 and not rows[index - 1] and position <= 3
+        if (
+            _is_header(source, row)
+            and (_filled(row) > 1 or usual == 1)
+            and (set_apart or all(_is_title(title, row) for title in titles))
+        ):
+            return table(index + 1, row)
+
+    first = filled[0]
+    if usual > 1:
+        first = next(index for index in filled if _filled(rows[index]) > 1 or not rows[index][0])
+    titles = [rows[index] for index in filled if index < first]
+    if titles and (loci := _corpus_loci(titles[-1][0], rows[first:])):
+        return table(first, [*loci, "original", "normalized", "notes"], len(loci))
+    if titles:
+        source.notes.append(f"the rows above line {first + 1} were taken for a title")
+    if _heads_numbers(rows[first], rows[first + 1 :]):
+        return table(first + 1, rows[first])
+    return table(first, [])
+
+
+def _filled(row: list[str]) -> int:
+    return len(row) - row.count("")
+
+
+def _is_header(source: Source, row: list[str]) -> bool:
+    """Whether a row names columns. `word<TAB>word` is data: no header repeats all its names."""
+    keys = [names.key(cell) for cell in row if cell]
+    if len(keys) > 1 and len(set(keys)) == 1:
+        return False
+    asked = names.key(source.column) if source.column and not source.column.isdecimal() else None
+    return (
+        asked in keys
+        or not names.TEXT.isdisjoint(keys)
+        or len(names.KNOWN.intersection(keys)) >= min(2, max(1, len(keys)))
+    )
+
+
+def _is_title(row: list[str], header: list[str]) -> bool:
+    return _filled(row) < _filled(header) or row[0].startswith("#") or " " in "".join(row[:1])
+
+
+def _corpus_loci(heading: str, rows: Rows) -> list[str]:
+    """The names on the header line of a corpus token table, if that is what this is."""
+    loci = heading.split()
+    count = len(loci)
+    if not 1 <= count <= 3 or max(map(len, rows[:_SAMPLE_ROWS])) < count + 2:
+        return []
+    originals = _sample(rows, count)
+    fits = (
+        any(is_numbering(_sample(rows, index)) for index in range(count))
+        and not is_numbering(originals)
+        and sum(len(cell.split()) for cell in originals) <= 2.5 * len(originals)
+    )
+    return loci if fits else []
+
+
+def _heads_numbers(row: list[str], body: Rows) -> bool:
+    """Whether a row has words, and no number, above columns of numbers."""
+    numbered = [cell for index, cell in enumerate(row) if is_numbering(_sample(body, index))]
+    return (
+        bool(numbered)
+        and all(LETTER.search(cell) and len(cell) <= 30 for cell in row if cell)
+        and any(numbered)
+        and not any(map(_is_number, numbered))
+    )
