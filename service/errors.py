@@ -1,8 +1,5 @@
 """Every failure is answered as `{"detail": "what went wrong, and what to do"}`."""
 
-import logging
-import traceback
-
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from msgspec import Struct
@@ -11,8 +8,6 @@ from normalizer.errors import NormalizerError
 
 from .database import StorageError
 from .messages import json_response, returns
-
-logger = logging.getLogger(__name__)
 
 RETRY_AFTER = {"Retry-After": "1"}
 _MOST_FAULTS_NAMED = 5
@@ -35,12 +30,6 @@ def problem(status: int, detail: str, headers: dict[str, str] | None = None) -> 
     response = json_response(Problem(detail.encode(errors="backslashreplace").decode()), status)
     response.headers.update(headers or {})
     return response
-
-
-def log_fault(error: BaseException) -> None:
-    """Log where a fault arose, but not its message, which may quote a manuscript."""
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    logger.error("Unexpected %s at:\n%s", type(error).__name__, frames)
 
 
 def add_error_handlers(app: FastAPI) -> None:

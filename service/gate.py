@@ -8,7 +8,8 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from .access import refusal
-from .errors import RETRY_AFTER, log_fault, problem
+from .errors import RETRY_AFTER, problem
+from .faults import log_fault
 from .limits import MAX_ACTIVE_REQUESTS, MAX_ACTIVE_UPLOADS, MAX_BODY_BYTES, MAX_UPLOAD_BYTES
 
 API_PREFIX = "/v1/"
