@@ -1,6 +1,7 @@
 """The document model that every reader gives and every writer takes."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
@@ -8,6 +9,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from normalizer.formats.source import Source
+from normalizer.results import Unit
 
 
 class Place(Struct, frozen=True, gc=False):
@@ -60,6 +62,8 @@ class Document:
     columns: tuple[str, ...] = ()
     """The names of a table's other columns."""
     table: TableLayout | None = None
+    settled: Sequence[Unit] = ()
+    """Parts of the text that the source itself has normalized or marked as foreign, in order."""
     markup: object = field(default=None, compare=False, repr=False)
     """The parsed file, for a writer that edits that format in place."""
 

@@ -1,9 +1,12 @@
 """Pairs of an original and its normalization, for training, evaluating and adapting."""
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import BinaryIO
 
 from normalizer.formats.source import Source
 from normalizer.formats.tables.columns import pair_columns
+from normalizer.formats.tables.escaping import escape, on_one_line
 from normalizer.formats.tables.table import read_table
 
 
@@ -32,3 +35,10 @@ def read_pairs(path: Path, encoding: str | None = None) -> list[tuple[str, str] 
     if not pairs:
         raise source.error("holds no pairs: no row has both an original and a normalization")
     return pairs if pairs[-1] else pairs[:-1]
+
+
+def write_pairs(pairs: Iterable[tuple[str, str] | None], stream: BinaryIO) -> None:
+    """Write a TSV file that `read_pairs` reads back, and that is safe to open in a spreadsheet."""
+    stream.write("original\tnormalized\n".encode("utf-8-sig"))
+    for pair in pairs:
+        stream.write(("\t".join(escape(on_one_line(side)) for side in pair or ()) + "\n").encode())

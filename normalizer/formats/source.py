@@ -11,6 +11,9 @@ from normalizer.errors import InputError, LimitError
 MAX_FILE_BYTES = 128 * 2**20
 """The largest input file. A whole Bible is about 5 MB of text."""
 
+MAX_LINES = 5_000_000
+"""The most lines, or rows, in a text file."""
+
 _ENCODINGS = ["utf_8", "utf_16", "cp1250"]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
@@ -67,7 +70,10 @@ class Source:
         sample = text[:4096]
         if len(_CONTROL.findall(sample)) > 2 + len(sample) // 50:
             raise self._not_text()
-        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        if text.count("\n") + text.count("\f") > MAX_LINES:
+            raise self.too_large(f"has more than {MAX_LINES:,} lines")
+        return text
 
     def error(self, problem: str, line: int | None = None) -> InputError:
         place = self.name if line is None else f"{self.name}, line {line}"

@@ -41,7 +41,7 @@ def partner(original_path: Path) -> Path:
 
 
 def read_verses(original_path: Path, encoding: str | None = None) -> Verses:
-    """Join the two files by locus and its occurrence number, since their rows may be out of step."""
+    """Join the two files by locus and its occurrence number: their rows may be out of step."""
     normalizations = _by_locus(partner(original_path), encoding)
     pairs: list[tuple[str, str]] = []
     skipped: Counter[str] = Counter()

@@ -6,6 +6,9 @@ apostrophe. Other cells stay as they are, so `'s` is never confused with an esca
 
 import re
 
+from normalizer.text.marks import BREAK_SIGNS
+
+_BROKEN = re.compile(rf"(?<=[{BREAK_SIGNS}])(?:@@)?[^\S\n]*+\n\s*+")
 _NEEDS_ESCAPE = re.compile(r"""'*+\s*+[-=+@"]""")
 
 
@@ -15,3 +18,8 @@ def escape(cell: str) -> str:
 
 def unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _NEEDS_ESCAPE.match(cell) else cell
+
+
+def on_one_line(cell: str) -> str:
+    """The cell without tabs and line ends. One inside a word becomes the corpus's `@@`."""
+    return cell if cell.isprintable() else " ".join(_BROKEN.sub("@@", cell).split())

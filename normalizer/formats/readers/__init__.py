@@ -1,0 +1,41 @@
+"""The input formats. A new format is a new module here, with the two functions of `Reader`."""
+
+from typing import TYPE_CHECKING, Protocol, cast
+
+from normalizer.formats.registry import format_module, format_names
+
+if TYPE_CHECKING:
+    from normalizer.formats.document import Document
+    from normalizer.formats.source import Source
+
+NAMES = format_names(__path__)
+
+_FALLBACKS = ("tsv", "csv", "text")
+"""Asked last, because they go by a file's name where the others know its content."""
+
+
+class Reader(Protocol):
+    def recognizes(self, source: "Source") -> bool:
+        """Whether the source is in this format. Cheap, and never true of another format."""
+
+    def read(self, source: "Source") -> "Document":
+        """Raises `InputError` with the place and the cause."""
+
+
+def reader(format: str) -> Reader:
+    return cast(Reader, format_module(__name__, NAMES, format))
+
+
+def read(source: "Source", format: str | None = None) -> "Document":
+    """Read a manuscript in the given format, or in the one that it is recognized to have."""
+    return reader(format or _recognize(source)).read(source)
+
+
+def _recognize(source: "Source") -> str:
+    for name in (*(name for name in NAMES if name not in _FALLBACKS), *_FALLBACKS):
+        if reader(name).recognizes(source):
+            return name
+    raise source.error(
+        "is not plain text, DOCX, a table, TEI, PAGE or ALTO; save it as one of these, "
+        "or name its format with --from"
+    )

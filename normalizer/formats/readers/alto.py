@@ -1,0 +1,67 @@
+"""ALTO 2 to 4, with a word or a whole line in each `String`."""
+
+from collections.abc import Iterable
+
+from normalizer.formats.document import Document
+from normalizer.formats.lines import Lines, ends_in_broken_word
+from normalizer.formats.safe_xml import Element, local_name, parse_source, root_name
+from normalizer.formats.source import Source
+
+_PUNCTUATION = '.,:;!?/·|)]»”"'
+
+
+def recognizes(source: Source) -> bool:
+    return root_name(source) == "alto"
+
+
+def read(source: Source) -> Document:
+    root = parse_source(source, "alto")
+    order = [ref for listed in root.iter("{*}ElementRef") for ref in listed.get("REF", "").split()]
+    lines = Lines()
+    words = _Words()
+    for number, page in enumerate(root.iter("{*}Page"), 1):
+        lines.start_page(page.get("PRINTED_IMG_NR") or page.get("PHYSICAL_IMG_NR") or str(number))
+        for block in _blocks(page, order):
+            for line in block.iter("{*}TextLine"):
+                lines.add(words.of_line(line))
+            lines.end_block()
+    return lines.document(source, "alto")
+
+
+def _blocks(page: Element, order: list[str]) -> Iterable[Element]:
+    """The text blocks in the reading order that ALTO 4.3 can give, then the others."""
+    by_id = {block.get("ID"): block for block in page.iter("{*}TextBlock", "{*}ComposedBlock")}
+    parts = [*(by_id[key] for key in order if key in by_id), page]
+    return dict.fromkeys(block for part in parts for block in part.iter("{*}TextBlock"))
+
+
+class _Words:
+    """Writes a hyphenated word once: whole on its first line where `SUBS_CONTENT` gives it, and
+    otherwise in its two parts, with a hyphen that the tokenizer joins."""
+
+    def __init__(self) -> None:
+        self._first_part_written = False
+
+    def of_line(self, line: Element) -> str:
+        words: list[str] = []
+        hyphenated = whole = False
+        for element in line.iterchildren("{*}String", "{*}HYP"):
+            if local_name(element) == "HYP":
+                hyphenated = True
+                continue
+            content = element.get("CONTENT", "").split()
+            part, substitute = element.get("SUBS_TYPE"), element.get("SUBS_CONTENT", "").strip()
+            hyphenated = part == "HypPart1"
+            whole = hyphenated and bool(substitute)
+            if whole:
+                content[-1:] = [substitute]
+            elif part == "HypPart2" and substitute and content and not self._first_part_written:
+                # Its first part is written whole, here or in the previous page's file.
+                ending = content[0][len(content[0].rstrip(_PUNCTUATION)) :]
+                content[:1] = [] if substitute.endswith(ending) else [ending]
+            words += content
+        text = " ".join(words)
+        self._first_part_written = hyphenated and not whole
+        if self._first_part_written and text and not ends_in_broken_word(text):
+            text += "-"
+        return text

@@ -1,0 +1,17 @@
+"""TEI P5."""
+
+from normalizer.formats.document import Document
+from normalizer.formats.safe_xml import parse_source, root_name
+from normalizer.formats.source import Source
+
+_ROOTS = ("TEI", "teiCorpus", "TEI.2")
+
+
+def recognizes(source: Source) -> bool:
+    return root_name(source) in _ROOTS
+
+
+def read(source: Source) -> Document:
+    from normalizer.formats.tei.reading import read_tree  # Every file is offered to this module.
+
+    return read_tree(source, parse_source(source, *_ROOTS))

@@ -1,0 +1,80 @@
+"""Laying out TEI's text nodes, breaks and blocks as lines of plain text."""
+
+import unicodedata
+
+from normalizer.formats.document import Place
+
+SPACE, LINE, PARAGRAPH = " ", "\n", "\n\n"
+_STRENGTH = {"": 0, SPACE: 1, LINE: 2, PARAGRAPH: 3}
+
+
+class Flow:
+    """Separators wait until more text comes, so that only the strongest of them is written."""
+
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self.places: list[Place] = []
+        self.length = 0
+        self._separator = ""
+        self._word_goes_on = False
+        self._word_ends = False
+        self._turned = False
+        self._page = ""
+        self._pages = 0
+        self._line = 0
+        self._line_label = ""
+
+    def separate(self, separator: str) -> None:
+        if _STRENGTH[separator] > _STRENGTH[self._separator]:
+            self._separator = separator
+
+    def end_word(self) -> None:
+        """A space, if letters would touch here."""
+        self._word_ends = True
+
+    def continue_word(self) -> None:
+        """`break="no"`: the whitespace on either side does not count."""
+        self._word_goes_on = True
+
+    def turn(self) -> None:
+        """A new column or page. It starts a line, but ends a word only beside whitespace."""
+        self._turned = True
+
+    def start_page(self, label: str | None) -> None:
+        self._pages += 1
+        self._page, self._line = label or str(self._pages), 0
+
+    def label_line(self, label: str | None) -> None:
+        self._line_label = label or self._line_label
+
+    def write(self, text: str) -> int:
+        """Add text that has no whitespace at its ends, and return its offset."""
+        separator = self._pending(self.pieces[-1][-1], text[0]) if self.pieces else ""
+        start = self.length + len(separator)
+        if not self.pieces or separator.endswith(LINE):
+            self._line += 1
+            self.places.append(Place.of_line(start, self._page, self._line_label or self._line))
+            self._line_label = ""
+        self.pieces += (separator, text)
+        self.length = start + len(text)
+        self._separator = ""
+        self._word_goes_on = self._word_ends = self._turned = False
+        return start
+
+    def _pending(self, before: str, after: str) -> str:
+        separator = self._separator
+        between_letters = _in_word(before) and _in_word(after)
+        if self._word_goes_on and separator != PARAGRAPH:
+            if not self._turned and separator != LINE:
+                return ""
+            return "-" + LINE if between_letters else LINE
+        if self._word_ends and between_letters:
+            separator = separator or SPACE
+        if self._turned and separator != PARAGRAPH:
+            return "-" + LINE if between_letters and not separator else LINE
+        return separator
+
+
+def _in_word(sign: str) -> bool:
+    category = unicodedata.category(sign)
+    return category[0] in "LM" or category == "Co" or sign in "'⁊[]"

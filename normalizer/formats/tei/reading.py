@@ -1,0 +1,196 @@
+"""Walking a TEI tree and its serialization in step, to get the text and its places in the XML."""
+
+import html
+import re
+
+from lxml import etree
+
+from normalizer.formats.document import Document, Place
+from normalizer.formats.safe_xml import Element, local_name
+from normalizer.formats.settled import settled_unit, unchanged_units
+from normalizer.formats.source import Source
+from normalizer.formats.tei import elements
+from normalizer.formats.tei.flow import LINE, PARAGRAPH, SPACE, Flow
+from normalizer.formats.tei.markup import Markup, Node, Run
+from normalizer.results import Unit
+
+_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_GAP = "[...]"
+
+# libxml2 writes no CDATA here, and escapes `>` in attributes.
+_TAG = re.compile(r"<!--.*?-->|<\?.*?\?>|<[^>]*>", re.DOTALL)
+_CONTENT = re.compile(r"(?P<space>(?:\s|&#13;)++)|(?P<reference>&[^;]++;)|[^\s&]++(?: [^\s&]++)*+")
+
+
+def read_tree(source: Source, root: Element) -> Document:
+    xml = etree.tostring(root.getroottree(), encoding="unicode")
+    epilogue = sum(len(etree.tostring(node, encoding="unicode")) for node in root.itersiblings())
+    root_start = len(xml) - epilogue - len(etree.tostring(root, encoding="unicode"))
+    walk = _Walk(root, xml, root_start)
+    walk.element(root, None, foreign=False)
+    text = "".join(walk.flow.pieces) + LINE * bool(walk.flow.pieces)
+    return Document(
+        source,
+        "tei",
+        text,
+        walk.flow.places or [Place.of_line(0, "", 1)],
+        settled=walk.settled_units(text),
+        markup=Markup(xml, walk.runs),
+    )
+
+
+class _Walk:
+    def __init__(self, root: Element, xml: str, root_start: int) -> None:
+        self.flow = Flow()
+        self.runs: list[Run] = []
+        self._xml = xml
+        self._tags = _TAG.finditer(xml, root_start)
+        self._position = root_start
+        self._namespace = root.tag.removesuffix(local_name(root))
+        self._native = _native_languages(root)
+        self._foreign: list[tuple[int, int]] = []
+        self._regularized: list[tuple[int, int, str | None, str | None]] = []
+
+    def element(self, element: Element, parent: Node | None, foreign: bool) -> None:
+        """Read the element whose start tag comes next in the XML."""
+        name = local_name(element)
+        if element.tag != self._namespace + name or name in elements.SKIPPED:
+            self._skip()
+        elif name in elements.MILESTONES:
+            self._milestone(name, element)
+            self._skip()
+        elif name in ("gap", "space"):
+            self.flow.write(_GAP) if name == "gap" else self.flow.separate(SPACE)
+            self._skip()
+        else:
+            language = _language(element) if parent else ""
+            foreign = language not in self._native if language else foreign or name == "foreign"
+            self._boundary(name, element, "IN")
+            if name in elements.LINES:
+                self.flow.label_line(element.get("n"))
+            self._content(name, element, parent, foreign)
+            self._boundary(name, element, "FN")
+
+    def settled_units(self, text: str) -> list[Unit]:
+        """The regularized and foreign parts. Of nested ones, the outermost counts."""
+        spans = [(start, -end, form, cert, False) for start, end, form, cert in self._regularized]
+        spans += [(start, -end, None, None, True) for start, end in self._foreign]
+        units: list[Unit] = []
+        reached = 0
+        for start, negated_end, form, cert, foreign in sorted(spans, key=lambda span: span[:2]):
+            start, end = max(start, reached), -negated_end
+            if start < end and form is None:
+                units += unchanged_units(text, start, end, foreign=foreign)
+            elif start < end and form is not None:
+                units.append(settled_unit(text, start, end, form, _certainty(cert)))
+            reached = max(reached, end)
+        return units
+
+    def _content(self, name: str, element: Element, parent: Node | None, foreign: bool) -> None:
+        tag = self._next_tag()
+        node = Node(name, f"{element.prefix}:" if element.prefix else "", parent, tag.start())
+        first_run = len(self.runs)
+        if not tag[0].endswith("/>"):
+            chosen = _chosen(element) if name in ("choice", "app", "rdgGrp") else None
+            self._text(node, foreign)
+            for child in element:
+                if chosen is None or child is chosen:
+                    self.element(child, node, foreign)
+                else:
+                    self._skip()
+                self._text(node, foreign)
+            self._next_tag()
+        node.xml_end = self._position
+        if len(self.runs) > first_run:
+            node.start, node.end = self.runs[first_run].start, self.runs[-1].end
+            self._note_regularization(node, element)
+
+    def _text(self, node: Node, foreign: bool) -> None:
+        end = self._xml.index("<", self._position)
+        if node.name in elements.WITHOUT_TEXT:
+            return
+        for piece in _CONTENT.finditer(self._xml, self._position, end):
+            if piece.lastgroup == "space":
+                self.flow.separate(SPACE)
+                continue
+            start = self.flow.write(html.unescape(piece[0]) if piece.lastgroup else piece[0])
+            if foreign:
+                continued = self._foreign and self._foreign[-1][1] == self.runs[-1].end
+                since = self._foreign.pop()[0] if continued else start
+                self._foreign.append((since, self.flow.length))
+            self.runs.append(Run(start, self.flow.length, *piece.span(), node))
+
+    def _note_regularization(self, node: Node, element: Element) -> None:
+        reg = element.find(self._namespace + "reg") if node.name == "choice" else None
+        if reg is not None:
+            form = " ".join("".join(map(str, reg.itertext())).split())
+            self._regularized.append((node.start, node.end, form, reg.get("cert")))
+        elif node.name == "w" and "norm" in element.attrib:
+            self._regularized.append((node.start, node.end, element.get("norm"), None))
+        elif node.name == "reg" and node.parent and node.parent.name != "choice":
+            self._regularized.append((node.start, node.end, None, None))
+
+    def _boundary(self, name: str, element: Element, whole_at: str) -> None:
+        """`whole_at` has the values of `part` for which a `<w>` starts or ends a word here."""
+        if name == "w":
+            if element.get("part", "N") in whole_at:
+                self.flow.end_word()
+        elif name not in elements.INLINE and name not in elements.READINGS:
+            self.flow.separate(LINE if name in elements.LINES else PARAGRAPH)
+
+    def _milestone(self, name: str, element: Element) -> None:
+        if name == "pb":
+            self.flow.start_page(element.get("n"))
+        if name == "lb":
+            self.flow.label_line(element.get("n"))
+            self.flow.separate(LINE)
+        elif name != "milestone":
+            self.flow.turn()
+        if element.get("break") == "no":
+            self.flow.continue_word()
+        elif element.get("break") == "yes":
+            self.flow.separate(SPACE)
+
+    def _next_tag(self) -> re.Match[str]:
+        tag = next(self._tags)
+        self._position = tag.end()
+        return tag
+
+    def _skip(self) -> None:
+        """Pass over the element, comment or processing instruction that comes next."""
+        depth = 0
+        while True:
+            tag = self._next_tag()[0]
+            if tag[1] not in "!?" and not tag.endswith("/>"):
+                depth += -1 if tag[1] == "/" else 1
+            if not depth:
+                return
+
+
+def _chosen(alternatives: Element) -> "Element | None":
+    by_name: dict[str, Element] = {}
+    for child in alternatives.iterchildren("{*}*"):
+        if local_name(child) not in elements.SKIPPED:
+            by_name.setdefault(local_name(child), child)
+    preferred = (by_name[name] for name in elements.PREFERRED if name in by_name)
+    return next(preferred, next(iter(by_name.values()), None))
+
+
+def _language(element: Element) -> str:
+    return element.get(_LANG, "").partition("-")[0].lower()
+
+
+def _native_languages(root: Element) -> frozenset[str]:
+    """Hungarian if the document declares it anywhere; otherwise that of the text as a whole."""
+    declared = root.xpath("/*/@xml:lang | //*[local-name()='text']/descendant-or-self::*/@xml:lang")
+    assert isinstance(declared, list)
+    if any(str(tag).partition("-")[0].lower() in elements.HUNGARIAN for tag in declared):
+        return elements.HUNGARIAN
+    return frozenset(map(_language, [root, *root.iter("{*}text", "{*}body")]))
+
+
+def _certainty(cert: str | None) -> float:
+    try:
+        return min(1.0, max(0.0, float(cert or 1)))
+    except ValueError:
+        return {"low": 0.25, "medium": 0.5}.get(cert or "", 1.0)

@@ -1,0 +1,152 @@
+"""TEI P5: each word becomes `<choice><orig/><reg cert=""/></choice>`.
+
+A TEI input is edited in place: tags are only added, so dropping each new `<reg>` and unwrapping
+its `<choice>` and `<orig>` gives the input back.
+"""
+
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import BinaryIO
+from urllib.parse import quote
+
+from normalizer.formats.document import Decision, Place
+from normalizer.formats.edition import Edition, write_strings
+from normalizer.formats.lines import ends_in_broken_word
+from normalizer.formats.safe_xml import escape_text
+from normalizer.formats.tei.editing import Locator
+from normalizer.formats.tei.markup import Markup
+from normalizer.results import Unit
+
+EXTENSIONS = (".xml", ".tei")
+MEDIA_TYPE = "application/tei+xml"
+
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_OPENING = """<TEI xmlns="http://www.tei-c.org/ns/1.0">
+<teiHeader>
+<fileDesc>
+<titleStmt><title>{title}</title></titleStmt>
+<publicationStmt><p>Unpublished.</p></publicationStmt>
+<sourceDesc><p>{name}</p></sourceDesc>
+</fileDesc>
+<encodingDesc><editorialDecl><normalization method="markup">
+<p>The spelling was normalized automatically. The cert of a reg is the chance that it is right.</p>
+</normalization></editorialDecl></encodingDesc>
+</teiHeader>
+<text><body>
+<ab>"""
+
+
+def write(edition: Edition, stream: BinaryIO) -> None:
+    markup = edition.document.markup
+    stream.write(_DECLARATION.encode())
+    pieces = _edited(edition, markup) if isinstance(markup, Markup) else _composed(edition)
+    write_strings(pieces, stream)
+    stream.write(b"\n")
+
+
+def _edited(edition: Edition, markup: Markup) -> Iterator[str]:
+    locator = Locator(markup)
+    settled = {unit.start for unit in edition.document.settled}
+    position = 0
+    for unit in edition.units:
+        decision = edition.decision(unit)
+        if unit.start in settled or not _takes_choice(unit, decision):
+            continue
+        for index, (start, end, parent) in enumerate(locator.fragments(unit.start, unit.end)):
+            yield markup.xml[position:start]
+            # A word that the markup cuts has its whole normalization in its first fragment.
+            form, shown = ("", None) if index else (unit.normalized, decision)
+            yield _choice(markup.xml[start:end], form, unit.confidence, shown, parent.prefix)
+            position = end
+    yield markup.xml[position:]
+
+
+def _composed(edition: Edition) -> Iterator[str]:
+    name = PurePath(edition.document.source.name)
+    yield _OPENING.format(title=escape_text(name.stem), name=escape_text(name.name))
+    text = edition.document.text
+    milestones = _Milestones(edition.document.places)
+    position = 0
+    for unit in edition.units:
+        between = text[position : unit.start]
+        if between != " " or milestones.next_start <= unit.start:
+            if position and between.count("\n") > 1:
+                between = "</ab>\n<ab>"
+            elif between:
+                between = "\n" if "\n" in between else " "
+            between += milestones.until(unit.start)
+        original = milestones.inside(unit)
+        decision = edition.decision(unit)
+        if _takes_choice(unit, decision):
+            yield between + _choice(original, unit.normalized, unit.confidence, decision)
+        else:
+            yield between + (f"<foreign>{original}</foreign>" if unit.foreign else original)
+        position = unit.end
+    yield "</ab>\n</body></text>\n</TEI>"
+
+
+class _Milestones:
+    """Hands out the `<pb>` and `<lb>` of each place once, in order."""
+
+    def __init__(self, places: list[Place]) -> None:
+        self._places = iter(places)
+        self._next = next(self._places, None)
+        self._page = self._line = ""
+        self.next_start: float = 0
+
+    def until(self, offset: int, attributes: str = "") -> str:
+        """Those of the place that holds `offset`, and the pages of empty places before it."""
+        tags = ""
+        place = None
+        while self._next and self._next.start <= offset:
+            place, self._next = self._next, next(self._places, None)
+            if place.page != self._page:
+                tags += f'<pb n="{escape_text(place.page)}"{attributes}/>'
+                self._page, self._line = place.page, ""
+        self.next_start = self._next.start if self._next else float("inf")
+        if place and place.line != self._line:
+            tags += f'<lb n="{escape_text(place.line)}"{attributes}/>'
+            self._line = place.line
+        return tags
+
+    def inside(self, unit: Unit) -> str:
+        """The unit's original, with a milestone at each line end in it."""
+        if self.next_start >= unit.end:
+            return escape_text(unit.original)
+        written = ""
+        position = 0
+        while self.next_start < unit.end:
+            cut = int(self.next_start) - unit.start
+            part = unit.original[position:cut].rstrip()
+            broken = ends_in_broken_word(part)
+            written += escape_text(part) + ("" if broken else "\n")
+            written += self.until(unit.start + cut, ' break="no"' * broken)
+            position = cut
+        return written + escape_text(unit.original[position:])
+
+
+def _takes_choice(unit: Unit, decision: Decision | None) -> bool:
+    if unit.kind == "word" and not unit.foreign:
+        return True
+    changed = unit.normalized != unit.original or (
+        decision and (decision.transcription or decision.note)
+    )
+    return bool(changed or unit.doubtful)
+
+
+def _choice(
+    original: str, form: str, confidence: float, decision: Decision | None, prefix: str = ""
+) -> str:
+    attributes, correction, note = f' cert="{confidence:.3f}"', "", ""
+    if decision:
+        attributes += f' type="{quote(decision.status, safe="")}"'
+        if decision.annotator:
+            attributes += f' resp="annotator:{quote(decision.annotator, safe="")}"'
+        if decision.transcription:
+            correction = f"<{prefix}corr>{escape_text(decision.transcription)}</{prefix}corr>"
+        if decision.note:
+            note = f"<{prefix}note>{escape_text(decision.note)}</{prefix}note>"
+    return (
+        f"<{prefix}choice><{prefix}orig>{original}</{prefix}orig>{correction}"
+        f"<{prefix}reg{attributes}>{escape_text(form)}</{prefix}reg></{prefix}choice>{note}"
+    )
