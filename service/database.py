@@ -103,10 +103,15 @@ class Database:
             raise StorageError(self.path, "a newer version of the normalizer wrote it, so upgrade")
         connection.execute("PRAGMA journal_mode = WAL")
         for number, step in enumerate(MIGRATIONS[version:], version + 1):
-            connection.executescript(
-                f"BEGIN IMMEDIATE; {step}; PRAGMA application_id = {APPLICATION_ID};"
-                f"PRAGMA user_version = {number}; COMMIT"
-            )
+            try:
+                connection.executescript(
+                    f"BEGIN IMMEDIATE; {step}; PRAGMA application_id = {APPLICATION_ID};"
+                    f"PRAGMA user_version = {number}; COMMIT"
+                )
+            except sqlite3.OperationalError:
+                connection.rollback()
+                if _schema_version(connection, self.path) < number:  # Else another process won.
+                    raise
         self._migrated = True
 
 

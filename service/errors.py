@@ -1,8 +1,11 @@
 """Every failure is answered as `{"detail": "what went wrong, and what to do"}`."""
 
+from collections.abc import Mapping
+
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from msgspec import Struct
+from starlette.exceptions import HTTPException
 
 from normalizer.errors import NormalizerError
 
@@ -25,7 +28,7 @@ PROBLEMS = {
 }
 
 
-def problem(status: int, detail: str, headers: dict[str, str] | None = None) -> Response:
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
     # A message may quote input, and JSON input can hold lone surrogates.
     response = json_response(Problem(detail.encode(errors="backslashreplace").decode()), status)
     response.headers.update(headers or {})
@@ -40,6 +43,21 @@ def add_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(StorageError)
     async def unusable_database(_: Request, error: StorageError) -> Response:
         return problem(503, str(error), RETRY_AFTER)
+
+    @app.exception_handler(HTTPException)
+    async def refused(_: Request, error: HTTPException) -> Response:
+        # FastAPI answers whatever goes wrong in reading a body with the same bare 400.
+        match error.__cause__:
+            case OSError(strerror=cause) if error.status_code == 400:
+                detail = (
+                    f"The upload cannot be held: {cause}. The service's TMPDIR needs free space."
+                )
+                return problem(503, detail, RETRY_AFTER)
+            case UnicodeError():
+                return problem(400, "The body is not valid UTF-8.")
+            case RecursionError():
+                return problem(400, "The body is nested too deeply.")
+        return problem(error.status_code, error.detail, error.headers)
 
     @app.exception_handler(RequestValidationError)
     async def invalid_request(_: Request, error: RequestValidationError) -> Response:

@@ -1,21 +1,54 @@
 """Files that clients upload and download."""
 
 from pathlib import PureWindowsPath
+from typing import TYPE_CHECKING, Literal
 from urllib.parse import quote
 
 from fastapi import Response, UploadFile
+from pydantic import BaseModel, ConfigDict, Field
+
+from normalizer.formats import readers, writers
+from normalizer.formats.source import Source
 
 MAX_FILE_NAME_LENGTH = 200
 """Characters kept from the end of an uploaded file's name."""
 
+if TYPE_CHECKING:
+    InputFormat = OutputFormat = str
+else:
+    InputFormat = Literal[tuple(readers.NAMES)]
+    OutputFormat = Literal[tuple(writers.NAMES)]
 
-def uploaded_name(file: UploadFile) -> str:
-    """The name without folders, which some clients send, and without control characters."""
-    name = "".join(filter(str.isprintable, PureWindowsPath(file.filename or "").name))
-    return name[-MAX_FILE_NAME_LENGTH:] or "manuscript"
+
+class Upload(BaseModel):
+    """A manuscript, and how to read it."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    file: UploadFile
+    format: InputFormat | None = Field(
+        None, alias="from", description="Recognized from the file if not given."
+    )
+    column: str | None = Field(None, description="A table's text column: its name or number.")
+    encoding: str | None = Field(
+        None, pattern=r"^[\w -]{1,40}$", description="Recognized from the file if not given."
+    )
+
+    def source(self) -> Source:
+        # Some clients send the folders too.
+        name = "".join(filter(str.isprintable, PureWindowsPath(self.file.filename or "").name))
+        name = name[-MAX_FILE_NAME_LENGTH:] or "manuscript"
+        return Source.from_stream(self.file.file, name, self.encoding, self.column)
 
 
 def download(content: bytes, name: str, media_type: str) -> Response:
     """Always an attachment, so that a browser never shows users' markup as a page of ours."""
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
     return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
+
+
+def download_output(content: bytes, input_name: str, format: str) -> Response:
+    """A normalized manuscript, named after its input."""
+    writer = writers.writer(format)
+    name = PureWindowsPath(input_name).stem + writer.EXTENSIONS[0]
+    return download(content, name, writer.MEDIA_TYPE)

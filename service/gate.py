@@ -7,12 +7,17 @@ from fastapi import HTTPException
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from normalizer.formats.source import MAX_FILE_BYTES
+
 from .access import refusal
 from .errors import RETRY_AFTER, problem
 from .faults import log_fault
-from .limits import MAX_ACTIVE_REQUESTS, MAX_ACTIVE_UPLOADS, MAX_BODY_BYTES, MAX_UPLOAD_BYTES
+from .limits import MAX_ACTIVE_REQUESTS, MAX_ACTIVE_UPLOADS, MAX_BODY_BYTES
 
 API_PREFIX = "/v1/"
+
+_FORM_BYTES = 2**16
+"""Room for the form around a file of the largest size."""
 
 _SAFETY_HEADERS = [
     (
@@ -97,8 +102,8 @@ def _limited(receive: Receive, scope: Scope, headers: Headers) -> Receive:
     def check(size: int) -> None:
         # The router has put the endpoint into the scope by the time that the body is read.
         upload = getattr(scope.get("endpoint"), "accepts_upload", False)
-        limit = MAX_UPLOAD_BYTES if upload else MAX_BODY_BYTES
-        if size > limit:
+        limit = MAX_FILE_BYTES if upload else MAX_BODY_BYTES
+        if size > limit + upload * _FORM_BYTES:
             remedy = "Split the file." if upload else "Upload long texts to /v1/jobs."
             raise HTTPException(413, f"The body is over the limit of {limit >> 20} MiB. {remedy}")
 

@@ -2,7 +2,6 @@
 
 MAX_BODY_BYTES = 16 * 2**20
 """A request body other than an upload: room for the longest text in JSON escapes."""
-MAX_UPLOAD_BYTES = 200 * 2**20
 MAX_TEXT_LENGTH = 1_000_000
 """Characters to normalize in one request. Longer texts are jobs."""
 MAX_TEXT_LENGTH_TIMES_N = 10_000_000
@@ -15,3 +14,4 @@ MAX_ACTIVE_REQUESTS = 256
 MAX_ACTIVE_LONG_TEXTS = 8
 MAX_ACTIVE_UPLOADS = 8
 MAX_WAITING_JOBS = 100
+MAX_LISTED_JOBS = 100

@@ -1,10 +1,14 @@
 """Request bodies are pydantic models; responses are msgspec types, as in the core."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
-from fastapi import Response
+from fastapi import Path, Response
 from pydantic import BaseModel, ConfigDict
+
+LARGEST_INTEGER = 2**53 - 1
+"""Exact in JavaScript, and within SQLite's range."""
+Identifier = Annotated[int, Path(ge=0, le=LARGEST_INTEGER)]
 
 _COMPONENT = "#/components/schemas/{name}"
 

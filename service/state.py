@@ -1,6 +1,6 @@
 """What the routes share for the life of the server."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -10,10 +10,13 @@ from normalizer import Normalizer
 from .database import Database
 
 
-@dataclass(frozen=True)
 class Service:
-    normalizer: Normalizer
-    database: Database
+    """Background processes call `load_normalizer` too, so it must be picklable."""
+
+    def __init__(self, load_normalizer: Callable[[], Normalizer], database: Database) -> None:
+        self.load_normalizer = load_normalizer
+        self.normalizer = load_normalizer()
+        self.database = database
 
 
 async def _service(request: Request) -> Service:

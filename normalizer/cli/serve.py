@@ -2,6 +2,7 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 from normalizer.cli import shared
 
@@ -33,7 +34,9 @@ def execute(arguments: Namespace) -> int:
     from normalizer.service.state import Service
 
     def load() -> Service:
-        return Service(shared.load_normalizer(arguments), Database(shared.database_path(arguments)))
+        return Service(
+            partial(shared.load_normalizer, arguments), Database(shared.database_path(arguments))
+        )
 
     token = arguments.token or os.environ.get("NORMALIZER_TOKEN") or None
     serve(load, host=arguments.host, port=arguments.port, token=token)

@@ -1,0 +1,72 @@
+"""What a job's background processes compute. They import neither the web nor the database."""
+
+import io
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from itertools import chain, islice
+from typing import TYPE_CHECKING, NamedTuple
+
+import msgspec
+import zstandard
+
+from normalizer.errors import ModelError
+from normalizer.formats import readers, writers
+from normalizer.formats.source import Source
+from normalizer.options import Options
+from normalizer.results import Unit
+from normalizer.text.sections import sections
+
+if TYPE_CHECKING:  # Surveys and exports start faster without Numba.
+    from normalizer import Normalizer
+
+Loader = Callable[[], "Normalizer"]
+
+
+class Survey(NamedTuple):
+    format: str
+    sections: int
+    notes: list[str]
+
+
+class Task(NamedTuple):
+    source: Source
+    format: str
+    options: Options
+    signature: str
+    first_section: int
+
+
+class FinishedSection(NamedTuple):
+    number: int
+    words: int
+    doubtful: int
+    units: bytes
+
+
+def survey(source: Source, format: str | None) -> Iterator[Survey]:
+    """Read an upload once, so that a bad file is refused while its sender is listening."""
+    document = readers.read(source, format)
+    yield Survey(document.format, sum(1 for _ in sections(document.content)), source.notes)
+
+
+def normalize(load: Loader, task: Task) -> Iterator[FinishedSection]:
+    normalizer, options = load(), asdict(task.options)
+    if normalizer.signature(**options) != task.signature:
+        raise ModelError("The model's folder has changed since the service started. Restart it.")
+    content = readers.read(task.source, task.format).content
+    for number, section in islice(enumerate(sections(content)), task.first_section, None):
+        units = normalizer.normalize_section(section, **options)
+        yield FinishedSection(
+            number,
+            sum(unit.kind == "word" for unit in units),
+            sum(unit.doubtful for unit in units),
+            zstandard.compress(msgspec.msgpack.encode(units), 1),
+        )
+
+
+def export(source: Source, format: str, stored: list[bytes], output: str) -> Iterator[bytes]:
+    decode = msgspec.msgpack.Decoder(list[Unit]).decode
+    units = chain.from_iterable(decode(zstandard.decompress(section)) for section in stored)
+    content = io.BytesIO()
+    writers.write(readers.read(source, format), units, output, content)
+    yield content.getvalue()

@@ -1,0 +1,59 @@
+"""Past its capacity the service refuses with Retry-After, and then recovers."""
+
+import asyncio
+import http.client
+import logging
+import time
+from contextlib import ExitStack, closing
+
+import httpx
+import pytest
+
+from normalizer.service import limits
+from normalizer.service.gate import Gate
+
+
+def wait_for_status(request, status):
+    deadline = time.monotonic() + 30
+    while (response := request()).status_code != status:
+        assert time.monotonic() < deadline, response.text
+    return response
+
+
+@pytest.mark.parametrize(
+    ("path", "content_type", "limit"),
+    [
+        ("/v1/normalize", "application/json", limits.MAX_ACTIVE_REQUESTS),
+        ("/v1/jobs", "multipart/form-data; boundary=b", limits.MAX_ACTIVE_UPLOADS),
+    ],
+)
+def test_requests_past_the_capacity_are_told_to_retry(server, path, content_type, limit):
+    headers = {"Content-Type": content_type}
+
+    def one_more():
+        return server.client.post(path, headers=headers)
+
+    with ExitStack() as unfinished:
+        for _ in range(limit):
+            connection = http.client.HTTPConnection("127.0.0.1", server.port)
+            unfinished.enter_context(closing(connection))
+            connection.request("POST", path, headers=headers | {"Content-Length": "9"})
+        assert int(wait_for_status(one_more, 429).headers["retry-after"]) > 0
+        assert server.client.get("/healthz").status_code == 200
+    wait_for_status(one_more, 422)
+    assert "Unexpected" not in server.log
+
+
+def test_a_fault_is_logged_without_the_text_that_caused_it(caplog):
+    async def faulty(scope, receive, send):
+        raise KeyError(scope["query_string"])
+
+    async def request():
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(Gate(faulty, None))) as client:
+            return await client.get("http://localhost/v1/suggest?word=zerent")
+
+    with caplog.at_level(logging.ERROR):
+        response = asyncio.run(request())
+    assert response.status_code == 500
+    assert "KeyError" in caplog.text and "faulty" in caplog.text
+    assert "zerent" not in caplog.text + response.text

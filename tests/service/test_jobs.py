@@ -1,0 +1,112 @@
+"""A job gives what `normalizer run` gives, and can be followed, cancelled and deleted."""
+
+import io
+import zipfile
+
+import pytest
+
+from normalizer.cli import main
+from normalizer.formats import writers
+from normalizer.formats.source import MAX_FILE_BYTES
+from normalizer.text.sections import SECTION_LENGTH
+from tests.service.manuscripts import PAGE, long_text, result, upload, wait_for
+
+
+@pytest.fixture(scope="module")
+def job(server):
+    accepted = upload(server.client, PAGE.encode(), n="2", case="names")
+    assert accepted.status_code == 202
+    assert accepted.headers["location"] == f"/v1/jobs/{accepted.json()['id']}"
+    return wait_for(server.client, accepted.json()["id"])
+
+
+def sheets(workbook):
+    with zipfile.ZipFile(io.BytesIO(workbook)) as archive:
+        return [archive.read(name) for name in archive.namelist() if name.startswith("xl/")]
+
+
+def test_a_finished_job_sums_up_its_result(job, server, nz):
+    expected = nz.normalize(PAGE, n=2, case="names")
+    assert (job["state"], job["progress"], job["format"]) == ("done", 1, "text")
+    assert job["signature"] == expected.signature
+    assert job["words"] == sum(unit.kind == "word" for unit in expected.units)
+    assert job["doubtful"] == sum(unit.doubtful for unit in expected.units)
+    assert server.client.get("/v1/jobs", params={"before": job["id"] + 1}).json()[0] == job
+
+
+@pytest.mark.parametrize("to", writers.NAMES)
+def test_every_format_equals_the_command_lines(job, server, to, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "codex.txt").write_text(PAGE, encoding="utf-8")
+    output = tmp_path / f"out{writers.writer(to).EXTENSIONS[0]}"
+    options = ["-n", "2", "--case", "names", "--jobs", "1"]
+    assert main(["run", "codex.txt", "--to", to, "-o", output.name, *options]) == 0
+    response = result(server.client, job["id"], to)
+    comparable = sheets if to == "xlsx" else bytes
+    assert comparable(response.content) == comparable(output.read_bytes())
+    assert response.headers["content-disposition"].endswith(f"codex{output.suffix}")
+
+
+def test_reading_options_and_odd_names_are_kept_apart_from_headers(server):
+    table = "a;b\n1;ygen zerent é\n".encode("iso8859_2")
+    name = "C:\\scans\\Jókai; <b>.dat"
+    fields = {"from": "csv", "column": "b", "encoding": "iso8859_2"}
+    accepted = upload(server.client, table, name, **fields)
+    job = wait_for(server.client, accepted.json()["id"])
+    response = result(server.client, job["id"])
+    assert "igen szerint" in response.text
+    assert response.headers["content-disposition"] == (
+        "attachment; filename*=UTF-8''J%C3%B3kai%3B%20%3Cb%3E.txt"
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "fields", "cause"),
+    [
+        (b"<TEI><text>", "cut.xml", {}, "cut.xml"),
+        (b"ygen", "a.txt", {"encoding": "klingon"}, "klingon"),
+        (b"ygen", "a.txt", {"from": "pdf"}, "tei"),
+        (b"ygen", "a.txt", {"n": "0"}, "body.n"),
+    ],
+)
+def test_a_bad_upload_is_refused_at_once(server, content, name, fields, cause):
+    before = [job["id"] for job in server.client.get("/v1/jobs").json()]
+    response = upload(server.client, content, name, **fields)
+    assert response.status_code == 422
+    assert cause in response.json()["detail"]
+    assert [job["id"] for job in server.client.get("/v1/jobs").json()] == before
+
+
+def test_an_upload_may_pass_the_limit_of_other_bodies_but_not_its_own(server):
+    response = upload(server.client, b" " * (MAX_FILE_BYTES + 2**20))
+    assert response.status_code == 413
+    assert f"{MAX_FILE_BYTES // 2**20} MiB" in response.json()["detail"]
+
+
+def test_cancelling_and_deleting_give_the_next_job_its_turn(server):
+    client = server.client
+    text = long_text(30 * SECTION_LENGTH).encode()
+    first, second, third = (upload(client, c).json()["id"] for c in (text, text, b"ygen"))
+    running = wait_for(client, first, lambda job: job["progress"] > 0)
+    assert running["state"] == "running" and running["progress"] < 1
+    assert client.get(f"/v1/jobs/{first}/result").status_code == 409
+    assert client.get("/v1/suggest?word=ygen").json()["candidates"][0]["form"] == "igen"
+
+    assert client.post(f"/v1/jobs/{first}/cancel").json()["state"] == "cancelled"
+    wait_for(client, second, lambda job: job["state"] == "running")
+    assert client.delete(f"/v1/jobs/{second}").status_code == 204
+    assert wait_for(client, third)["state"] == "done"
+
+    assert client.get(f"/v1/jobs/{first}").json()["state"] == "cancelled"
+    assert "cancelled" in client.get(f"/v1/jobs/{first}/result").json()["detail"]
+    assert client.get(f"/v1/jobs/{second}").status_code == 404
+    assert client.post(f"/v1/jobs/{third}/cancel").json()["state"] == "done"
+    assert result(client, third).text.strip() == "igen"
+
+
+def test_a_job_that_cannot_run_says_why(start_server, tmp_path):
+    client = start_server("--dictionary", str(tmp_path / "absent.dic")).client
+    accepted = upload(client, b"ygen", morphology="hunspell")
+    job = wait_for(client, accepted.json()["id"])
+    assert job["state"] == "failed"
+    assert "absent" in job["error"]
