@@ -1,0 +1,137 @@
+"""The stored documents, with their pages and each annotator's place in them."""
+
+from collections.abc import Iterable
+from sqlite3 import Connection, Row
+
+import msgspec
+from fastapi import HTTPException
+
+from .records import Document, Page, PageSummary, Progress
+from .words import Words
+
+_COUNTS = Progress.__struct_fields__
+
+
+class NotFoundError(HTTPException):
+    """A document, page or word that a request names does not exist."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(404, message)
+
+
+def _progress(row: Row) -> Progress:
+    return Progress(*(row[name] for name in _COUNTS))
+
+
+def _select(connection: Connection, condition: str, *values: object) -> list[Document]:
+    sums = ", ".join(f"sum({name}) AS {name}" for name in _COUNTS)
+    rows = connection.execute(
+        f"SELECT documents.*, count(*) AS pages, {sums}"
+        f" FROM documents JOIN pages ON document = id WHERE {condition}"
+        " GROUP BY id ORDER BY changed DESC, id DESC",
+        values,
+    )
+    return [
+        msgspec.convert(
+            {**row, "notes": msgspec.json.decode(row["notes"]), "progress": _progress(row)},
+            Document,
+        )
+        for row in rows
+    ]
+
+
+def all_documents(connection: Connection, *, deleted: bool) -> list[Document]:
+    return _select(connection, "state = ?", "deleted" if deleted else "present")
+
+
+def update_document(
+    connection: Connection, document: int, *, name: str | None = None, deleted: bool | None = None
+) -> Document:
+    state = None if deleted is None else "deleted" if deleted else "present"
+    changed = connection.execute(
+        "UPDATE documents SET name = coalesce(?, name), state = coalesce(?, state)"
+        " WHERE id = ? AND state != 'importing'",
+        (name, state, document),
+    )
+    if not changed.rowcount:
+        raise NotFoundError(f"There is no document {document}.")
+    return _select(connection, "id = ?", document)[0]
+
+
+class StoredDocument:
+    """A document that exists and is not deleted, as one transaction sees it."""
+
+    def __init__(self, connection: Connection, document: int) -> None:
+        row = connection.execute(
+            "SELECT revision, brackets, state FROM documents WHERE id = ? AND state != 'importing'",
+            (document,),
+        ).fetchone()
+        if row is None:
+            raise NotFoundError(f"There is no document {document}.")
+        if row["state"] == "deleted":
+            raise NotFoundError(f"Document {document} has been deleted. Restore it to go on.")
+        self.connection = connection
+        self.id = document
+        self.revision: int = row["revision"]
+        self.brackets = row["brackets"]
+        self.words = Words(connection, document)
+
+    def summary(self) -> Document:
+        return _select(self.connection, "id = ?", self.id)[0]
+
+    def outline(self) -> list[PageSummary]:
+        rows = self.connection.execute("SELECT * FROM pages WHERE document = ?", (self.id,))
+        return [
+            PageSummary(row["number"], row["label"], row["start"], row["lines"], _progress(row))
+            for row in rows
+        ]
+
+    def page(self, number: int) -> Page:
+        row = self.connection.execute(
+            "SELECT * FROM pages WHERE document = ? AND number = ?", (self.id, number)
+        ).fetchone()
+        if row is None:
+            raise NotFoundError(f"Document {self.id} has no page {number}.")
+        labels = self.connection.execute(
+            "SELECT label FROM lines WHERE document = ? AND start >= ? ORDER BY start LIMIT ?",
+            (self.id, row["start"], row["lines"]),
+        )
+        lines = [label for (label,) in labels]
+        words = self.words.on_page(number)
+        return Page(number, row["label"], self.revision, _progress(row), lines, words)
+
+    def line_at(self, offset: int) -> Row:
+        """The `page`, `number`, `label` and `page_label` of the line that holds an offset."""
+        return self.connection.execute(
+            "SELECT page, lines.number, lines.label, pages.label AS page_label FROM lines"
+            " JOIN pages ON pages.document = lines.document AND pages.number = page"
+            " WHERE lines.document = ? AND lines.start <= ? ORDER BY lines.start DESC LIMIT 1",
+            (self.id, offset),
+        ).fetchone()
+
+    def stale_pages(self, signature: str) -> list[int]:
+        """The pages whose stored suggestions may be out of date, the oldest first."""
+        rows = self.connection.execute(
+            "SELECT number FROM pages WHERE document = ? AND (scored_by != ? OR scored_at < ?)"
+            " AND checked + automatic < words ORDER BY scored_by = ?, scored_at, number",
+            (self.id, signature, self.revision, signature),
+        )
+        return [number for (number,) in rows]
+
+    def mark_scored(self, pages: Iterable[int], signature: str, revision: int) -> None:
+        self.connection.executemany(
+            "UPDATE pages SET scored_by = ?1, scored_at = ?2 WHERE document = ?3 AND number = ?4"
+            " AND (scored_by != ?1 OR scored_at < ?2)",
+            ((signature, revision, self.id, number) for number in pages),
+        )
+
+    def position(self, annotator: str) -> int:
+        row = self.connection.execute(
+            "SELECT start FROM positions WHERE document = ? AND annotator = ?", (self.id, annotator)
+        ).fetchone()
+        return row["start"] if row else 0
+
+    def set_position(self, annotator: str, start: int) -> None:
+        self.connection.execute(
+            "INSERT OR REPLACE INTO positions VALUES (?, ?, ?)", (self.id, annotator, start)
+        )

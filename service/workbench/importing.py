@@ -1,0 +1,148 @@
+"""An uploaded manuscript becomes a stored document."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from sqlite3 import Connection
+
+import msgspec
+from pydantic import Field
+
+from normalizer import Unit
+from normalizer.formats import document as model
+from normalizer.formats import readers
+from normalizer.options import Brackets
+from normalizer.text.sections import sections
+
+from ..database import StorageError
+from ..files import Upload
+from .documents import StoredDocument
+from .layout import Line, pages_of
+from .records import Alternative, Document, Word, now
+from .spellings import spelling_of
+from .suggestions import Workbench
+from .words import Words
+
+MAX_DOCUMENT_LENGTH = 10_000_000
+"""Characters in a workbench document: about two Bibles."""
+
+_PAGES_PER_TRANSACTION = 20
+"""Short transactions let other annotators save while a codex comes in."""
+
+
+class NewDocument(Upload):
+    brackets: Brackets = Field("undecided", description="What editorial brackets enclose.")
+
+
+def import_document(workbench: Workbench, upload: NewDocument) -> Document:
+    """The document stays hidden until its last page is stored."""
+    source = upload.source()
+    manuscript = readers.read(source, upload.format)
+    if len(manuscript.text) > MAX_DOCUMENT_LENGTH:
+        raise source.too_large(f"has more than {MAX_DOCUMENT_LENGTH:,} characters")
+    if not manuscript.text.strip():
+        raise source.error("has no text to annotate")
+    with workbench.database.write() as connection:
+        document = _create(connection, manuscript, upload.brackets)
+    try:
+        pages = _pages(workbench, manuscript, upload.brackets)
+        while batch := list(islice(pages, _PAGES_PER_TRANSACTION)):
+            with workbench.database.write() as connection:
+                for lines, words in batch:
+                    _store_page(connection, document, workbench.signature, lines, words)
+        with workbench.database.write() as connection:
+            connection.execute("UPDATE documents SET state = 'present' WHERE id = ?", (document,))
+            summary = StoredDocument(connection, document).summary()
+    except Exception:
+        with suppress(StorageError), workbench.database.write() as connection:
+            connection.execute("DELETE FROM documents WHERE id = ?", (document,))
+        raise
+    # Learning the scribe's habits takes a moment, which is better spent now than at the first key.
+    with workbench.reading(document) as stored:
+        workbench.page(stored, 1)
+    return summary
+
+
+def _create(connection: Connection, manuscript: model.Document, brackets: Brackets) -> int:
+    # What a killed server left half imported; nothing that is still coming in is this old.
+    connection.execute(
+        "DELETE FROM documents WHERE state = 'importing' AND created < date('now', '-1 day')"
+    )
+    source = manuscript.source
+    (document,) = connection.execute(
+        "INSERT INTO documents (name, brackets, notes, created, changed)"
+        " VALUES (?1, ?2, ?3, ?4, ?4) RETURNING id",
+        (source.name, brackets, msgspec.json.encode(source.notes).decode(), now()),
+    ).fetchone()
+    connection.execute(
+        "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?)",
+        (document, source.name, manuscript.format, source.encoding, source.column, source.data),
+    )
+    return int(document)
+
+
+def _pages(
+    workbench: Workbench, manuscript: model.Document, brackets: Brackets
+) -> Iterator[tuple[list[Line], list[Word]]]:
+    units = chain.from_iterable(
+        workbench.normalizer.normalize_section(section, n=1, brackets=brackets)
+        for section in sections(manuscript.content)
+    )
+    previous_end = 0
+    for page, lines in enumerate(pages_of(manuscript, units), 1):
+        words = []
+        for number, line in enumerate(lines):
+            for unit in line.units:
+                words.append(_word(unit, page, number, manuscript.text[previous_end : unit.start]))
+                previous_end = unit.end
+        yield lines, words
+
+
+def _word(unit: Unit, page: int, line: int, gap: str) -> Word:
+    return Word(
+        start=unit.start,
+        end=unit.end,
+        page=page,
+        line=line,
+        gap=gap,
+        original=unit.original,
+        spelling=spelling_of(unit.original),
+        # A deleted passage is known by its brackets, which may lie on another page: never rescore.
+        kind=unit.kind if unit.normalized else "verbatim",
+        normalized=unit.normalized,
+        confidence=round(unit.confidence, 3),
+        doubtful=unit.doubtful,
+        foreign=unit.foreign,
+        alternative=_alternative(unit),
+    )
+
+
+def _alternative(unit: Unit) -> Alternative | None:
+    if not unit.alternative:
+        return None
+    first, *rest = unit.alternative
+    return Alternative(
+        normalized=" ".join(part.normalized for part in unit.alternative),
+        confidence=round(min(part.confidence for part in unit.alternative), 3),
+        end=unit.alternative[-1].end,
+        at=first.end - unit.start if rest else None,
+    )
+
+
+def _store_page(
+    connection: Connection, document: int, signature: str, lines: list[Line], words: Sequence[Word]
+) -> None:
+    page = words[0].page
+    connection.execute(
+        "INSERT INTO pages (document, number, label, start, lines, scored_by)"
+        " VALUES (?, ?, ?, ?, ?, ?)",
+        (document, page, lines[0].page, words[0].start, len(lines), signature),
+    )
+    connection.executemany(
+        "INSERT INTO lines VALUES (?, ?, ?, ?, ?)",
+        (
+            (document, line.units[0].start, page, number, line.label)
+            for number, line in enumerate(lines)
+        ),
+    )
+    Words(connection, document).replace((), words)

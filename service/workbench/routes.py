@@ -1,0 +1,225 @@
+"""The workbench's HTTP routes."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, FastAPI, Form, Query, Request, Response
+from fastapi import Body as BodyParameter
+from pydantic import Field
+
+from ..files import MAX_FILE_NAME_LENGTH, OutputFormat
+from ..gate import accepts_upload
+from ..messages import LARGEST_INTEGER, Body, Identifier, json_response, returns
+from . import history
+from .actions import PRINTABLE, Action, Annotator, NotBlank, Offset
+from .documents import all_documents, update_document
+from .edits import ConflictError
+from .exporting import export
+from .finding import MAX_LISTED, Search, find, review_queue
+from .importing import NewDocument, import_document
+from .records import (
+    Change,
+    Conflicts,
+    Document,
+    Found,
+    Page,
+    PageSummary,
+    Position,
+    QueueItem,
+    Saved,
+    Step,
+    Word,
+)
+from .suggestions import Workbench
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    app.state.workbench = Workbench(app.state.service)
+    yield
+
+
+async def _workbench(request: Request) -> Workbench:
+    workbench: Workbench = request.app.state.workbench
+    return workbench
+
+
+router = APIRouter(prefix="/v1/documents", tags=["workbench"], lifespan=_lifespan)
+
+Bench = Annotated[Workbench, Depends(_workbench)]
+Limit = Annotated[int, Query(ge=1, le=MAX_LISTED)]
+
+
+class DocumentChange(Body):
+    name: (
+        Annotated[str, Field(max_length=MAX_FILE_NAME_LENGTH, pattern=PRINTABLE), NotBlank] | None
+    ) = None
+    deleted: bool | None = Field(None, description="False restores a deleted document.")
+
+
+class NewPosition(Body):
+    annotator: Annotator
+    start: Offset
+
+
+@router.get("", responses=returns(list[Document]))
+def list_documents(workbench: Bench, deleted: bool = False) -> Response:
+    """The documents, or the deleted ones, the most recently changed first."""
+    with workbench.database.read() as connection:
+        return json_response(all_documents(connection, deleted=deleted))
+
+
+@router.post("", status_code=201, responses=returns(Document, status=201))
+@accepts_upload
+def add_document(
+    workbench: Bench, upload: Annotated[NewDocument, Form(media_type="multipart/form-data")]
+) -> Response:
+    """Upload a manuscript. The answer comes when all of it is normalized and stored."""
+    return json_response(import_document(workbench, upload), 201)
+
+
+@router.get("/{id}", responses=returns(Document))
+def get_document(workbench: Bench, id: Identifier) -> Response:
+    """A document's name, progress and revision."""
+    with workbench.reading(id) as document:
+        return json_response(document.summary())
+
+
+@router.patch("/{id}", responses=returns(Document))
+def change_document(workbench: Bench, id: Identifier, change: DocumentChange) -> Response:
+    """Rename or restore a document."""
+    with workbench.database.write() as connection:
+        changed = update_document(connection, id, name=change.name, deleted=change.deleted)
+    return json_response(changed)
+
+
+@router.delete("/{id}", responses=returns(Document))
+def delete_document(workbench: Bench, id: Identifier) -> Response:
+    """Hide a document. Nothing is erased, so it can be restored."""
+    return change_document(workbench, id, DocumentChange(deleted=True))
+
+
+@router.get("/{id}/pages", responses=returns(list[PageSummary]))
+def list_pages(workbench: Bench, id: Identifier) -> Response:
+    """Every page's label, first offset and progress."""
+    with workbench.reading(id) as document:
+        return json_response(document.outline())
+
+
+@router.get("/{id}/pages/{number}", responses=returns(Page))
+def get_page(
+    workbench: Bench, id: Identifier, number: Identifier, suggest: bool = True
+) -> Response:
+    """A page's words with fresh candidates; with `suggest=false` as stored, without any."""
+    with workbench.reading(id) as document:
+        return json_response(workbench.page(document, number) if suggest else document.page(number))
+
+
+@router.get("/{id}/words", responses=returns(Found))
+def find_words(workbench: Bench, id: Identifier, search: Annotated[Search, Query()]) -> Response:
+    """Search either layer, or list the occurrences of a spelling, in the text's order."""
+    if search.spelling is None:
+        workbench.catch_up(id)
+    with workbench.reading(id) as document:
+        return json_response(find(workbench, document, search))
+
+
+@router.get("/{id}/words/{start}", responses=returns(Word))
+def explain_word(workbench: Bench, id: Identifier, start: Identifier) -> Response:
+    """A word with its candidates and the rules that give each."""
+    with workbench.reading(id) as document:
+        return json_response(workbench.explained(document, start))
+
+
+@router.get("/{id}/queue", responses=returns(list[QueueItem]))
+def get_queue(workbench: Bench, id: Identifier, limit: Limit = 20) -> Response:
+    """The words whose checking removes the most expected errors, one of each spelling."""
+    workbench.catch_up(id)
+    with workbench.reading(id) as document:
+        return json_response(review_queue(workbench, document, limit))
+
+
+@router.post("/{id}/refresh", responses=returns(Document))
+def refresh_document(workbench: Bench, id: Identifier) -> Response:
+    """Rescore every page that has undecided words and has not seen the latest step."""
+    workbench.refresh(id)
+    return get_document(workbench, id)
+
+
+@router.post(
+    "/{id}/steps",
+    responses=returns(Saved) | returns(Conflicts, "Nothing was saved.", status=409),
+)
+def take_step(
+    workbench: Bench,
+    id: Identifier,
+    action: Annotated[Action, BodyParameter(discriminator="action")],
+    suggest: bool = True,
+) -> Response:
+    """Choose, apply, join, split, flag, transcribe, accept, undo or redo.
+
+    The step is on the disk before the answer is sent. The answer has the page of the step's first
+    word, with suggestions that have learned from it unless `suggest=false`.
+    """
+    if action.action == "accept":
+        workbench.refresh(id)
+    try:
+        with workbench.writing(id) as document:
+            step, skipped = history.take_step(document, action)
+    except ConflictError as error:
+        return json_response(Conflicts(str(error), error.conflicts), 409)
+    with workbench.reading(id) as document:
+        page = None
+        if step and step.start is not None:
+            number = document.line_at(step.start)["page"]
+            page = workbench.page(document, number) if suggest else document.page(number)
+    with workbench.reading(id) as document:
+        return json_response(Saved(step, skipped, document.summary(), page))
+
+
+@router.get("/{id}/steps", responses=returns(list[Step]))
+def list_steps(
+    workbench: Bench,
+    id: Identifier,
+    before: Annotated[int, Query(ge=0, le=LARGEST_INTEGER)] = LARGEST_INTEGER,
+    limit: Limit = 50,
+) -> Response:
+    """The history, newest first, from before the step with the given id."""
+    with workbench.reading(id) as document:
+        return json_response(history.steps_before(document, before, limit))
+
+
+@router.get("/{id}/steps/{step}", responses=returns(list[Change]))
+def get_changes(workbench: Bench, id: Identifier, step: Identifier) -> Response:
+    """The words as they were before and after a step."""
+    with workbench.reading(id) as document:
+        return json_response(history.changes_of(document, step))
+
+
+@router.get("/{id}/position", responses=returns(Position))
+def get_position(workbench: Bench, id: Identifier, annotator: Annotator) -> Response:
+    """Where an annotator left off."""
+    with workbench.reading(id) as document:
+        return json_response(Position(document.position(annotator)))
+
+
+@router.put("/{id}/position", responses=returns(Position))
+def set_position(workbench: Bench, id: Identifier, position: NewPosition) -> Response:
+    """Remember where an annotator is."""
+    with workbench.writing(id) as document:
+        document.set_position(position.annotator, position.start)
+    return json_response(Position(position.start))
+
+
+@router.get(
+    "/{id}/export",
+    response_class=Response,
+    responses={200: {"description": "The file.", "content": {"*/*": {}}}},
+)
+def export_document(
+    workbench: Bench, id: Identifier, to: OutputFormat | Literal["pairs"] = "tsv"
+) -> Response:
+    """The document in an output format, or its checked `pairs` for `normalizer train`."""
+    with workbench.reading(id) as document:
+        return export(workbench, document, to)

@@ -1,0 +1,68 @@
+import itertools
+import random
+import threading
+
+import httpx
+
+from normalizer.service.workbench.learning import MAX_ADAPTED_DOCUMENTS
+from tests.workbench.manuscript import TEXT, Manuscript
+
+
+def test_nothing_acknowledged_is_lost_when_the_server_is_killed(start_server):
+    generator = random.Random(0)
+    server = start_server()
+    manuscript = Manuscript(server.client, TEXT * 20)
+    acknowledged = {}
+    keys = (f"k{number}" for number in itertools.count())
+
+    for _ in range(3):
+        words = manuscript.words(suggest=False)
+        manuscript.get("/pages/1")
+        killer = threading.Timer(generator.uniform(0.2, 0.6), server.process.kill)
+        killer.start()
+        try:
+            while True:
+                word, key = generator.choice(words), next(keys)
+                manuscript.choose(word, f"alak{key}", key=key, suggest=generator.random() < 0.2)
+                acknowledged[word["start"]] = word["revision"] = key
+        except httpx.TransportError:
+            killer.join()
+        server.kill()
+        manuscript.client = server.start().client
+
+        # The step in flight may have been saved or not; its repetition is taken at most once.
+        manuscript.choose(word, f"alak{key}", key=key)
+        acknowledged[word["start"]] = key
+        checked = [word for word in manuscript.words() if word["status"] != "suggested"]
+        assert {word["start"]: word["normalized"] for word in checked} == {
+            start: f"alak{key}" for start, key in acknowledged.items()
+        }
+        counted = sum(word["kind"] != "punctuation" for word in checked)
+        assert manuscript.get()["progress"]["checked"] == counted
+    assert len(acknowledged) > 3
+
+
+def test_a_document_is_learned_again_after_it_leaves_the_cache(server, tale):
+    tale.choose(tale.word("zegen"), "szögény")
+    for _ in range(MAX_ADAPTED_DOCUMENTS):
+        Manuscript(server.client, "vala").words()
+    assert tale.all("zegen")[1]["normalized"] == "szögény"
+    tale.step("undo")
+    assert tale.all("zegen")[1]["normalized"] != "szögény"
+
+
+def test_of_simultaneous_choices_exactly_one_wins(tale):
+    word = tale.word("harom")
+    statuses = []
+
+    def choose(name):
+        choice = {"start": word["start"], "revision": "", "form": name}
+        statuses.append(tale.send("choose", name, words=[choice]).status_code)
+
+    threads = [threading.Thread(target=choose, args=(name,)) for name in "abcdef"]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert sorted(statuses) == [200] + [409] * 5
+    assert tale.word("harom")["normalized"] == tale.word("harom")["annotator"]
