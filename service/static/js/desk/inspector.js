@@ -1,0 +1,64 @@
+// The cursor's word: its state, its candidates, and why each is offered.
+
+import { button, fill, h } from "../dom.js";
+import { t } from "../i18n.js";
+import { debounced } from "../timing.js";
+import { candidateList, oneLine, stateBadge } from "../words.js";
+
+export function inspector({ store, cursor, steps }, onpick) {
+  const element = h("div.inspector");
+  /** Rules cost time and are rarely read, so they are fetched only where the cursor rests. */
+  let explained = {};
+  const isExplained = ({ start, original }) =>
+    explained.start === start && explained.original === original;
+
+  const explainSoon = debounced(80, async () => {
+    const { word } = cursor;
+    if (isExplained(word) || !word.candidates || !element.isConnected) return;
+    const reply = await store.get(`words/${word.start}`).catch(() => null);
+    if (!reply) return;
+    const rules = new Map(reply.candidates.map(({ form, rules }) => [form, rules]));
+    explained = { start: reply.start, original: reply.original, rules };
+    if (isExplained(cursor.word)) draw();
+  });
+
+  function otherBoundaries({ alternative, end }) {
+    const joins = alternative.end > end;
+    const act = () => (joins ? steps.join(alternative.end) : steps.split(alternative.at));
+    const reading = h("span.script", {}, alternative.normalized);
+    const label = t(joins ? "tool.join" : "tool.split");
+    return h(
+      "p.remark",
+      {},
+      h("span", {}, `${t("word.alternative")} `, reading),
+      button(label, act),
+    );
+  }
+
+  function draw() {
+    const { word } = cursor;
+    const remark = (label, text, look = "") =>
+      h(`p.remark${look}`, {}, h("span", {}, `${label} `, h("span.script", {}, text)));
+    const rules = isExplained(word) ? explained.rules : undefined;
+    fill(
+      element,
+      h(
+        "div.word-head",
+        {},
+        h("h2.script", { lang: "hu" }, oneLine(word.original)),
+        word.annotator && h("small", {}, word.annotator),
+        stateBadge(word),
+      ),
+      word.note != null && remark(`⚑ ${t("state.flagged")}`, word.note, ".note"),
+      word.source != null && remark(t("word.source"), oneLine(word.source)),
+      word.alternative && otherBoundaries(word),
+      word.candidates ? candidateList(word, { onpick, rules }) : h("p.hint", {}, t("loading")),
+    );
+  }
+
+  cursor.addEventListener("move", () => {
+    draw();
+    explainSoon();
+  });
+  return element;
+}

@@ -1,0 +1,47 @@
+// The panel beside the text: the cursor's word above one of four tabs.
+
+import { fill, h } from "../dom.js";
+import { t } from "../i18n.js";
+import { historyPane } from "./history.js";
+import { inspector } from "./inspector.js";
+import { Review } from "./review.js";
+import { searchPane } from "./search.js";
+
+export class Panel {
+  constructor(desk, onpick) {
+    const { store, cursor } = desk;
+    this.review = new Review(store, cursor);
+    this.panes = {
+      word: { open: () => cursor.focus() },
+      review: this.review,
+      search: searchPane(store, cursor),
+      history: historyPane(store, cursor),
+    };
+    const tab = (name) =>
+      h(
+        "button",
+        { type: "button", role: "tab", onclick: () => this.show(name) },
+        t(`tab.${name}`),
+      );
+    this.tabs = new Map(Object.keys(this.panes).map((name) => [name, tab(name)]));
+    this.pane = h("div.pane");
+    this.element = h(
+      "aside.panel",
+      { "aria-label": t("panel") },
+      h("div.tabs", { role: "tablist" }, [...this.tabs.values()]),
+      h("div.panel-body", { role: "tabpanel" }, inspector(desk, onpick), this.pane),
+    );
+  }
+
+  show(name) {
+    this.review.close();
+    this.element.dataset.tab = name;
+    for (const [other, tab] of this.tabs) tab.setAttribute("aria-selected", String(other === name));
+    fill(this.pane, this.panes[name].element);
+    this.panes[name].open();
+  }
+
+  focus() {
+    this.tabs.get(this.element.dataset.tab).focus();
+  }
+}

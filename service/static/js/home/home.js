@@ -1,0 +1,11 @@
+import { fill, h } from "../dom.js";
+import { header } from "../header.js";
+import { t } from "../i18n.js";
+import { library } from "./library.js";
+import { trial } from "./trial.js";
+
+export function showHome(root, signal) {
+  const brand = h("h1.brand", {}, h("img", { src: "static/icon.svg", alt: "" }), t("product"));
+  const main = h("main.home", {}, h("div.columns", {}, trial(), library(signal)));
+  fill(root, header(signal, brand), main);
+}

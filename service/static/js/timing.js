@@ -1,0 +1,19 @@
+export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+
+/** Runs `action` once the calls have paused. */
+export function debounced(milliseconds, action) {
+  let timer;
+  return (...values) => {
+    clearTimeout(timer);
+    timer = setTimeout(action, milliseconds, ...values);
+  };
+}
+
+/** `const isLatest = turn()` before a request tells afterwards whether a newer one has begun. */
+export function turns() {
+  let latest = 0;
+  return () => {
+    const mine = ++latest;
+    return () => mine === latest;
+  };
+}

@@ -1,0 +1,60 @@
+"""An annotator at the workbench in a real browser."""
+
+import json
+
+from playwright.sync_api import Browser, Locator, expect
+
+from tests.workbench.manuscript import Manuscript
+
+
+class Desk:
+    """A browser profile of its own. `faults` collects script errors and policy violations."""
+
+    def __init__(self, browser: Browser, url: str, name: str | None = "A", **settings) -> None:
+        self.url = url
+        remembered = [{"name": "annotator", "value": json.dumps(name)}]
+        state = {"origins": [{"origin": url, "localStorage": remembered}]}
+        self.context = browser.new_context(storage_state=state, **{"locale": "en-GB", **settings})
+        self.page = self.context.new_page()
+        self.faults: list[str] = []
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack or error.message))
+        self.page.on(
+            "console",
+            lambda entry: "Content Security" in entry.text and self.faults.append(entry.text),
+        )
+        self.editor = self.page.locator(".editor")
+        self.cursor = self.page.locator(".sheets [aria-current] .original")
+        self.dialog = self.page.get_by_role("dialog")
+
+    def open(self, manuscript: Manuscript) -> "Desk":
+        self.page.goto(f"{self.url}/#/documents/{manuscript.id}")
+        return self.ready()
+
+    def ready(self) -> "Desk":
+        expect(self.editor).to_be_focused()
+        expect(self.page.locator(".candidate").first).to_be_visible()
+        return self
+
+    def tiles(self, original: str) -> Locator:
+        written = self.page.locator(".original").get_by_text(original, exact=True)
+        return self.page.locator(".sheets .word").filter(has=written)
+
+    def visit(self, original: str) -> None:
+        self.tiles(original).first.locator(".original").click()
+        expect(self.cursor).to_have_text(original)
+
+    def press(self, *keys: str) -> None:
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def type(self, text: str) -> None:
+        self.page.keyboard.type(text)
+
+    def saved(self) -> None:
+        expect(self.page.locator(".save-state")).to_have_attribute("data-state", "saved")
+
+    def expect_word(self, original: str, state: str, form: str | None = None) -> None:
+        tile = self.tiles(original).first
+        expect(tile).to_have_attribute("data-state", state)
+        if form is not None:
+            expect(tile.locator(".normalized")).to_have_text(form)

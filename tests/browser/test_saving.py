@@ -1,0 +1,86 @@
+from playwright.sync_api import expect
+
+from tests.workbench.manuscript import Manuscript
+
+
+def test_a_conflict_is_shown_and_can_be_overruled(desk, new_desk, tale):
+    other = new_desk(name="B").open(tale)
+    other.type("Volt")
+    other.press("Enter", "Enter")
+    other.saved()
+    # The other's work appears, but not under the cursor.
+    desk.expect_word("egy", "confirmed")
+    expect(desk.editor).not_to_have_value("Volt")
+
+    desk.type("Lett")
+    desk.press("Enter")
+    conflict = desk.page.get_by_role("alert")
+    expect(conflict).to_contain_text("BVala → VoltYouVala → Lett")
+    desk.expect_word("Vala", "edited", "Volt")
+    assert tale.word("Vala")["normalized"] == "Volt"
+
+    desk.page.reload()
+    conflict.get_by_role("button", name="Use mine").click()
+    desk.saved()
+    assert [tale.word("Vala")[name] for name in ("normalized", "annotator")] == ["Lett", "A"]
+
+
+def test_keeping_theirs_saves_the_rest_of_a_line(desk, tale):
+    tale.choose(tale.word("Vala"), "Volt", "B")
+    desk.press("Shift+Enter")
+    desk.page.get_by_role("button", name="Keep theirs").click()
+    desk.saved()
+    assert [word["annotator"] for word in tale.words()[:3]] == ["B", "A", "A"]
+
+
+def test_work_goes_on_through_a_server_restart(start_server, new_desk):
+    server = start_server()
+    tale = Manuscript(server.client)
+    desk = new_desk(server.url).open(tale)
+    desk.press("Enter")
+    desk.saved()
+
+    server.kill()
+    desk.type("égy")
+    desk.press("Enter", "Enter", "Control+z", "+", "Enter")
+    desk.expect_word("egy", "edited", "égy")
+    expect(desk.cursor).to_have_text("az")
+    expect(desk.page.locator(".save-state")).to_have_text("5 not saved")
+    expect(desk.page.get_by_role("alert")).to_contain_text("not saved yet")
+
+    # The steps outlast the tab too.
+    desk.page.goto("about:blank")
+    tale.client = server.start().client
+    desk.open(tale).saved()
+    expect(desk.page.get_by_role("alert")).to_have_count(0)
+    decided = [(word["original"], word["status"]) for word in tale.words()[:3]]
+    assert decided == [("Vala", "confirmed"), ("egy", "edited"), ("zegen ember", "confirmed")]
+
+
+def test_a_refused_step_is_kept_until_it_can_be_saved(desk, tale):
+    tale.client.delete(tale.path).raise_for_status()
+    desk.type("Volt")
+    desk.press("Enter")
+    expect(desk.page.get_by_role("alert")).to_contain_text("Vala → Volt")
+    tale.client.patch(tale.path, json={"deleted": False}).raise_for_status()
+    desk.page.get_by_role("button", name="Try again").click()
+    desk.saved()
+    assert tale.word("Vala")["normalized"] == "Volt"
+
+
+def test_the_token_comes_from_the_address_or_is_asked_for(start_server, new_desk):
+    token = "a-token-long-enough-to-use"
+    server = start_server("--token", token)
+    server.client.headers["Authorization"] = f"Bearer {token}"
+    tale = Manuscript(server.client)
+
+    linked = new_desk(server.url)
+    linked.page.goto(f"{server.url}/#token={token}")
+    expect(linked.page.get_by_role("link", name="tale.txt")).to_be_visible()
+    assert token not in linked.page.url
+
+    asked = new_desk(server.url)
+    asked.page.goto(f"{server.url}/#/documents/{tale.id}")
+    asked.dialog.get_by_label("Access token").fill(token)
+    asked.press("Enter")
+    asked.ready()
