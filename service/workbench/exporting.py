@@ -28,7 +28,8 @@ def export(workbench: Workbench, document: StoredDocument, format: str) -> Respo
         return download(output.getvalue(), pairs_name, writers.writer("tsv").MEDIA_TYPE)
 
     numbers = [page.number for page in document.outline()]
-    text, decisions = [], {}
+    text: list[str] = []
+    decisions = {}
     for number in numbers:
         for word in document.words.on_page(number):
             text += (word.gap, word.uploaded)

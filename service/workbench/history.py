@@ -119,12 +119,12 @@ def _record(document: StoredDocument, action: Action, changes: Sequence[Change])
     old = [word for change in changes for word in change.before]
     new = [word for change in changes for word in change.after]
     first = (new[0].start, new[0].original, new[0].normalized) if new else (None, None, None)
-    values = (action.key, action.action, action.annotator, now(), len(new), *first)
-    inserted = connection.execute(
-        f"INSERT INTO steps (document, {_STEP_COLUMNS}) VALUES (?, NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (document.id, *values),
-    )
-    step = Step(inserted.lastrowid or 0, *values)
+    row = connection.execute(
+        f"INSERT INTO steps (document, {_STEP_COLUMNS})"
+        f" VALUES (?, NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING {_STEP_COLUMNS}",
+        (document.id, action.key, action.action, action.annotator, now(), len(new), *first),
+    ).fetchone()
+    step = Step(*row)
     connection.executemany(
         "INSERT INTO changes VALUES (?, ?, ?, ?)",
         (

@@ -28,7 +28,11 @@ def test_a_conflict_is_shown_and_can_be_overruled(desk, new_desk, tale):
 def test_keeping_theirs_saves_the_rest_of_a_line(desk, tale):
     tale.choose(tale.word("Vala"), "Volt", "B")
     desk.press("Shift+Enter")
-    desk.page.get_by_role("button", name="Keep theirs").click()
+    expect(desk.page.get_by_role("alert")).to_be_visible()
+    desk.press("Escape")
+    expect(desk.page.get_by_role("button", name="Keep theirs")).to_be_focused()
+    desk.press("Enter")
+    expect(desk.editor).to_be_focused()
     desk.saved()
     assert [word["annotator"] for word in tale.words()[:3]] == ["B", "A", "A"]
 

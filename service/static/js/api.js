@@ -44,7 +44,7 @@ function askToken() {
 }
 
 async function send(method, path, options) {
-  const { query = {}, json, form, keepalive } = options;
+  const { query = {}, json, form, keepalive, timeout } = options;
   const token = recall("token");
   const parameters = new URLSearchParams(
     Object.entries(query).filter(([, value]) => value != null),
@@ -55,7 +55,10 @@ async function send(method, path, options) {
   };
   const body = json ? JSON.stringify(json) : form;
   const url = `v1/${path}${parameters.size ? "?" : ""}${parameters}`;
-  const response = await fetch(url, { method, headers, body, keepalive }).catch(unreachable);
+  const signal = timeout && AbortSignal.timeout(timeout);
+  const response = await fetch(url, { method, headers, body, keepalive, signal }).catch(
+    unreachable,
+  );
   if (response.ok) return response;
   if (response.status === 401 && (await askToken())) return send(method, path, options);
   const problem = await response.json().catch(() => ({}));
@@ -67,7 +70,7 @@ function unreachable() {
   throw new RequestError(t("error.unreachable"));
 }
 
-/** `options` has a `query`, and a `json` or `form` body. */
+/** `options` has a `query`, a `json` or `form` body, and a `timeout` in milliseconds. */
 export async function request(method, path, options = {}) {
   return (await send(method, path, options)).json().catch(unreachable);
 }

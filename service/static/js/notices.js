@@ -7,9 +7,22 @@ const PASSING_MILLISECONDS = 6000;
 
 export const notices = h("div.notices", { "aria-live": "polite" });
 
+let focusBefore = null;
+
+/** Moves the focus to a notice that awaits an answer, and tells whether there is one. */
+export function focusQuestion() {
+  const answer = notices.querySelector(".problem button:not(.square)");
+  focusBefore = document.activeElement;
+  answer?.focus();
+  return Boolean(answer);
+}
+
 /** `actions` maps labels to callbacks. Any of them, or the returned function, removes it. */
 export function notify(message, { actions = {}, lasting = false, problem = false } = {}) {
-  const remove = () => notice.remove();
+  const remove = () => {
+    if (notice.contains(document.activeElement)) focusBefore?.focus();
+    notice.remove();
+  };
   const buttons = Object.entries(actions).map(([label, action]) =>
     button(label, () => {
       remove();

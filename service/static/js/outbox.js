@@ -10,6 +10,7 @@ import { sleep } from "./timing.js";
 
 const PREFIX = "outbox:";
 const LONGEST_RETRY_MILLISECONDS = 4000;
+const TIMEOUT_MILLISECONDS = 30_000;
 
 export function newKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(10));
@@ -82,7 +83,11 @@ class Outbox extends EventTarget {
     const query = { suggest: this.waiting.length === 1 };
     const path = `documents/${entry.document}/steps`;
     try {
-      const reply = await request("POST", path, { query, json: entry.step });
+      const reply = await request("POST", path, {
+        query,
+        json: entry.step,
+        timeout: TIMEOUT_MILLISECONDS,
+      });
       this.forget(this.waiting.shift());
       this.#emit("saved", { entry, reply });
     } catch (error) {

@@ -9,6 +9,17 @@ export function debounced(milliseconds, action) {
   };
 }
 
+/** Runs `action` soon after a call, but no more often than once in `milliseconds`. */
+export function throttled(milliseconds, action) {
+  let timer = null;
+  return () => {
+    timer ??= setTimeout(() => {
+      timer = null;
+      action();
+    }, milliseconds);
+  };
+}
+
 /** `const isLatest = turn()` before a request tells afterwards whether a newer one has begun. */
 export function turns() {
   let latest = 0;

@@ -6,7 +6,7 @@
 import { dialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
-import { notify } from "../notices.js";
+import { focusQuestion, notify } from "../notices.js";
 import { legend } from "../words.js";
 import { askAccept, askExport, askNote, askSplit, askTranscription } from "./asks.js";
 import { showConcordance } from "./concordance.js";
@@ -52,7 +52,7 @@ export function commands({ store, reader, cursor, steps, panel }) {
 
   function escape() {
     if (cursor.editing) cursor.hold(cursor.word);
-    else panel.focus();
+    else if (!focusQuestion()) panel.focus();
   }
 
   const undo = () => (cursor.isDirty ? cursor.hold(cursor.word) : steps.revert("undo"));

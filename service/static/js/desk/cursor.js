@@ -23,6 +23,7 @@ export class Cursor extends EventTarget {
     super();
     Object.assign(this, { store, reader, input: reader.editor });
     const { input } = this;
+    input.addEventListener("beforeinput", (event) => this.travelling && event.preventDefault());
     input.addEventListener("compositionstart", () => this.#setEditing(true));
     input.addEventListener("pointerup", () => this.#setEditing(true));
     input.addEventListener("focus", () => this.editing || input.select());

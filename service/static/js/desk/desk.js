@@ -6,6 +6,7 @@ import { textInput } from "../dialogs.js";
 import { fill, h, icon } from "../dom.js";
 import { header } from "../header.js";
 import { t } from "../i18n.js";
+import { recall, remember } from "../preferences.js";
 import { progressMeter, progressText } from "../progress.js";
 import { saveState } from "../saving.js";
 import { debounced } from "../timing.js";
@@ -39,7 +40,7 @@ export async function showDesk(root, id, start, signal) {
   document.title = `${summary.name} – ${t("product")}`;
   reader.layOut();
 
-  await cursor.go({ start: start ?? position.start });
+  await cursor.go({ start: unaddressedStart() ?? start ?? position.start });
   if (!cursor.word) throw new Error(t("error.unreachable"));
   if (signal.aborted) return;
   desk.panel.show("word");
@@ -77,6 +78,12 @@ function followPointer({ reader, cursor }, root) {
   });
 }
 
+/** Where the cursor was, if the page was reloaded before the address had caught up with it. */
+function unaddressedStart() {
+  const place = recall("place");
+  return place?.address === location.hash ? place.start : undefined;
+}
+
 /** The address has the word for a reload or a link; the server has it for another day. */
 function keepPosition({ store, cursor, steps }, signal) {
   const save = () => {
@@ -85,14 +92,18 @@ function keepPosition({ store, cursor, steps }, signal) {
   };
   const saveSoon = debounced(1000, () => signal.aborted || save());
   // Browsers limit how often the address may change, and a held key would pass the limit.
-  const showAddress = () =>
+  const showAddressSoon = debounced(300, () => {
+    if (signal.aborted) return;
     history.replaceState(null, "", `#/documents/${store.id}/${cursor.word.start}`);
-  const showAddressSoon = debounced(300, () => signal.aborted || showAddress());
+    remember("place", null);
+  });
   const leave = () => {
     if (cursor.isDirty) steps.choose(cursor.form);
     save();
   };
+  showAddressSoon();
   cursor.addEventListener("move", () => {
+    remember("place", { address: location.hash, start: cursor.word.start });
     showAddressSoon();
     saveSoon();
   });

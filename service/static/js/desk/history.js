@@ -17,6 +17,7 @@ export function historyPane(store, cursor) {
     const content = [
       h("span", {}, h("strong", {}, t(`action.${step.action}`)), count),
       step.original != null &&
+        step.action !== "accept" &&
         h("span.script", {}, `${oneLine(step.original)} → ${step.normalized}`),
       h("small", {}, `${step.annotator} · ${dateAndTime(step.time)}`),
     ];

@@ -7,6 +7,12 @@ import { inspector } from "./inspector.js";
 import { Review } from "./review.js";
 import { searchPane } from "./search.js";
 
+function reminder() {
+  const keys = { Enter: "confirm", "1–9": "pick", Tab: "doubtful", "?": "help" };
+  const item = ([key, name]) => h("span", {}, h("kbd", {}, key), " ", t(`tool.${name}`));
+  return h("p.reminder", {}, Object.entries(keys).map(item));
+}
+
 export class Panel {
   constructor(desk, onpick) {
     const { store, cursor } = desk;
@@ -29,7 +35,7 @@ export class Panel {
       "aside.panel",
       { "aria-label": t("panel") },
       h("div.tabs", { role: "tablist" }, [...this.tabs.values()]),
-      h("div.panel-body", { role: "tabpanel" }, inspector(desk, onpick), this.pane),
+      h("div.panel-body", { role: "tabpanel" }, inspector(desk, onpick), this.pane, reminder()),
     );
   }
 

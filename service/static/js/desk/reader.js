@@ -3,7 +3,7 @@
 
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
-import { debounced } from "../timing.js";
+import { debounced, throttled } from "../timing.js";
 import { isPunctuation, tile } from "../words.js";
 
 const MARGIN_PIXELS = 500;
@@ -26,7 +26,9 @@ export class Reader {
   #inSight = [];
   /** By page number: what it was last drawn from, and its `tiles` by the words' starts. */
   #drawn = new Map();
-  #loadSoon = debounced(60, () => this.#needed().forEach((number) => this.store.prefetch(number)));
+  #glance = throttled(40, () => this.#inSight.forEach((number) => this.store.glance(number)));
+  /** Fresh suggestions are fetched only when scrolling or deciding pauses. */
+  #loadSoon = debounced(200, () => this.#needed().forEach((number) => this.store.prefetch(number)));
 
   constructor(store, editor, signal) {
     Object.assign(this, { store, editor });
@@ -36,10 +38,7 @@ export class Reader {
     this.element = h("main.reader", { "aria-label": t("reader"), onscroll }, this.sheets);
     store.isNeeded = (number) => this.#needed().includes(number);
     store.on("words", () => this.#draw());
-    store.on(
-      "outdated",
-      debounced(250, () => signal.aborted || this.#loadSoon()),
-    );
+    store.on("outdated", this.#loadSoon);
     const resizes = new ResizeObserver(() => this.#look());
     resizes.observe(this.element);
     signal.addEventListener("abort", () => resizes.disconnect());
@@ -58,7 +57,9 @@ export class Reader {
     const turnedPage = word.page !== this.#pinned?.page;
     this.#pinned = word;
     this.#draw();
-    if (turnedPage) this.#loadSoon();
+    if (!turnedPage) return;
+    this.store.prefetch(word.page + 1);
+    this.#loadSoon();
   }
 
   tileOf(word) {
@@ -126,7 +127,8 @@ export class Reader {
     const last = this.#boxAt(scrollTop + clientHeight + MARGIN_PIXELS);
     this.#inSight = Array.from({ length: last - first + 1 }, (_, index) => first + index + 1);
     this.#draw();
-    if (this.#inSight.some((number) => !this.#drawn.get(number)?.suggested)) this.#loadSoon();
+    this.#glance();
+    this.#loadSoon();
   }
 
   /** Brings the pages up to date without moving what the annotator is looking at. */
@@ -173,8 +175,7 @@ export class Reader {
       tiles.set(word.start, { word, element });
     }
     if (layout !== drawn?.layout) this.#fillPage(number, words, tiles);
-    const suggested = words.every((word) => word.candidates);
-    this.#drawn.set(number, { stored, pinned, layout, tiles, suggested });
+    this.#drawn.set(number, { stored, pinned, layout, tiles });
   }
 
   #fillPage(number, words, tiles) {

@@ -8,6 +8,7 @@ import { debounced, turns } from "../timing.js";
 import { occurrenceButton } from "./occurrences.js";
 
 const SHOWN = 20;
+const PREFETCHED = 3;
 
 export class Review {
   isOpen = false;
@@ -81,9 +82,7 @@ export class Review {
 
   #draw() {
     const items = this.#remaining();
-    for (const { word } of items.slice(0, 4)) {
-      if (!this.store.words(word.page)) this.store.prefetch(word.page);
-    }
+    for (const { word } of items.slice(0, PREFETCHED)) this.store.prefetch(word.page);
     const row = (item) => {
       const gain = Math.round(10 * item.gain) / 10;
       const remark = t("review.item", { count: item.unchecked, gain });

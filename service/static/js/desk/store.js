@@ -106,6 +106,11 @@ export class Store extends EventTarget {
     this.load(number).catch(() => {});
   }
 
+  /** Loads a page as it is stored, which costs the server next to nothing. */
+  glance(number) {
+    if (!this.#pages.has(number)) this.#fetch(number, false).catch(() => {});
+  }
+
   async #fetch(number, suggest) {
     const page = await this.get(`pages/${number}`, { suggest });
     // A reply that was overtaken by a step would bring back what that step changed.
