@@ -1,0 +1,118 @@
+"""Normalizing sections on a Dask cluster, whose workers get the model over the network."""
+
+import logging
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from normalizer.bulk.engine import Engine, Recipe, pack, unpack
+from normalizer.bulk.workers import Pending, Workers, WorkersLost
+from normalizer.errors import NormalizerError
+from normalizer.text.sections import Section
+
+_CONNECT_SECONDS = 10
+_ENGINES_KEPT = 2
+"""A worker keeps this many models loaded, so that two clients can take turns."""
+
+
+@dataclass(frozen=True)
+class _Shipment:
+    recipe: Recipe
+    """With paths that are relative to the folder that the files are unpacked in."""
+    files: dict[str, bytes]
+    signature: str
+
+
+@contextmanager
+def cluster_workers(
+    engine: Engine, _processes: int, *, address: str, say: Callable[[str], None]
+) -> Iterator[Workers]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise NormalizerError(
+            "--scheduler needs Dask: pip install 'old-hungarian-normalizer[cluster]'."
+        ) from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise NormalizerError(
+            f"No Dask scheduler answers at {address} ({error}); give the address that "
+            "`dask scheduler` prints."
+        ) from None
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+
+    with client:
+        if not client.nthreads():
+            say(f"Waiting for a worker to join {address}.")
+        # The result of a task, unlike scattered data, is made again if its workers all die.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # "Large graph"
+            shipment = client.submit(_arrive, _ship(engine), pure=False)
+
+        def submit(section: Section) -> Pending:
+            future = client.submit(_normalize, shipment, section, pure=False)
+
+            def wait() -> bytes:
+                try:
+                    return future.result()
+                except (KilledWorker, CancelledError, OSError, ImportError) as error:
+                    raise WorkersLost(f"The cluster failed: {error}.") from error
+
+            return lambda: unpack(wait())
+
+        def backlog() -> int:
+            try:
+                return 2 * max(1, sum(client.nthreads().values()))
+            except Exception as error:  # Dask raises a plain Exception once it has lost contact.
+                raise WorkersLost(f"The scheduler at {address} no longer answers.") from error
+
+        yield Workers(submit, backlog)
+
+
+def _ship(engine: Engine) -> _Shipment:
+    folder, dictionary = engine.normalizer.folder, engine.recipe.dictionary
+    paths = {f"model/{path.name}": path for path in folder.iterdir() if path.is_file()}
+    recipe = replace(engine.recipe, model=Path("model"))
+    if dictionary:
+        paths |= {dictionary.stem + end: dictionary.with_suffix(end) for end in (".dic", ".aff")}
+        recipe = replace(recipe, dictionary=Path(dictionary.name))
+    files = {name: path.read_bytes() for name, path in paths.items()}
+    return _Shipment(recipe, files, engine.signature)
+
+
+def _arrive(shipment: _Shipment) -> _Shipment:
+    return shipment
+
+
+_loading = threading.Lock()
+_loaded: dict[str, tuple[Engine, TemporaryDirectory[str]]] = {}
+
+
+def _normalize(shipment: _Shipment, section: Section) -> bytes:
+    with _loading:
+        loaded = _loaded.pop(shipment.signature, None) or _load(shipment)
+        _loaded[shipment.signature] = loaded
+        if len(_loaded) > _ENGINES_KEPT:
+            del _loaded[next(iter(_loaded))]
+    return pack(loaded[0].normalize(section))
+
+
+def _load(shipment: _Shipment) -> tuple[Engine, TemporaryDirectory[str]]:
+    from distributed import get_worker
+
+    # Dask clears its own folder after a worker that was killed.
+    folder = TemporaryDirectory(prefix="normalizer-", dir=get_worker().local_directory)
+    root, recipe = Path(folder.name), shipment.recipe
+    (root / "model").mkdir()
+    for name, content in shipment.files.items():
+        (root / name).write_bytes(content)
+    dictionary = recipe.dictionary and root / recipe.dictionary
+    engine = Engine(replace(recipe, model=root / "model", dictionary=dictionary))
+    if engine.signature != shipment.signature:
+        raise WorkersLost("A worker has another version of the normalizer, or of its dictionary.")
+    return engine, folder

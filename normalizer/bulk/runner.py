@@ -1,0 +1,178 @@
+"""Reading, normalizing and writing a list of files, with the workers kept busy across them."""
+
+import hashlib
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import astuple, dataclass, field
+from functools import cache
+from itertools import chain, groupby
+from operator import itemgetter
+from typing import BinaryIO, Protocol
+
+from normalizer.bulk.engine import Engine
+from normalizer.bulk.ledger import Ledger
+from normalizer.bulk.plan import STANDARD_STREAM, Job
+from normalizer.bulk.tally import Tally
+from normalizer.bulk.workers import Pending, StartWorkers, Workers, WorkersLost
+from normalizer.errors import NormalizerError
+from normalizer.formats import readers, writers
+from normalizer.formats.document import Document
+from normalizer.formats.source import Source
+from normalizer.results import Unit
+from normalizer.text.sections import SECTION_LENGTH, Section, sections
+
+_WORTH_A_WORKER = SECTION_LENGTH // 8
+"""Fewer characters than this are normalized sooner than a process is started for them."""
+
+
+@dataclass(frozen=True)
+class Formats:
+    """How files are read and written."""
+
+    output: str
+    input: str | None = None
+    encoding: str | None = None
+    column: str | None = None
+
+
+@dataclass(eq=False)
+class Outcome:
+    job: Job
+    tally: Tally = field(default_factory=Tally)
+    notes: Sequence[str] = ()
+    up_to_date: bool = False
+    failure: str = ""
+
+
+class Progress(Protocol):
+    def advance(self, job: Job, share: float) -> None:
+        """This much of the job's text is normalized."""
+
+    def finish(self, outcome: Outcome) -> None:
+        """Called once for each job."""
+
+
+@dataclass(eq=False)
+class _Work:
+    job: Job
+    document: Document
+    stamp: str
+
+
+_Task = tuple[_Work, Section]
+
+
+class Runner:
+    def __init__(self, engine: Engine, formats: Formats, progress: Progress) -> None:
+        self._engine = engine
+        self._formats = formats
+        self._progress = progress
+        self._ledger = cache(Ledger)
+
+    def run(self, jobs: Iterable[Job], start_workers: StartWorkers, processes: int) -> None:
+        """A file that fails is reported to the progress, and the others go on."""
+        useful, tasks = _measure(self._tasks(jobs), processes)
+        if not useful:
+            return
+        with start_workers(self._engine, useful) as workers:
+            for work, group in groupby(_submitted(tasks, workers), key=itemgetter(0)):
+                outcome = Outcome(work.job, notes=work.document.source.notes)
+                try:
+                    self._write(work, group, outcome.tally)
+                except (WorkersLost, BrokenPipeError):
+                    raise
+                except (NormalizerError, OSError) as error:
+                    outcome = _failed(work.job, error)
+                self._progress.finish(outcome)
+
+    def _tasks(self, jobs: Iterable[Job]) -> Iterator[_Task]:
+        for job in jobs:
+            try:
+                prepared = self._prepare(job)
+            except (NormalizerError, OSError) as error:
+                prepared = _failed(job, error)
+            if isinstance(prepared, Outcome):
+                self._progress.finish(prepared)
+            else:
+                yield from ((prepared, section) for section in sections(prepared.document.content))
+
+    def _prepare(self, job: Job) -> _Work | Outcome:
+        if job.refusal:
+            raise NormalizerError(job.refusal + ".")
+        formats = self._formats
+        if job.input == STANDARD_STREAM:
+            source = Source.from_stream(sys.stdin.buffer, "stdin", formats.encoding, formats.column)
+        else:
+            source = Source.from_path(job.input, formats.encoding, formats.column)
+        stamp = ""
+        if not _is_stream(job):
+            settings = ascii((job.input.name, astuple(formats), self._engine.signature))
+            stamp = hashlib.sha256(settings.encode() + source.data).hexdigest()
+            for entry in self._ledger(job.output.parent).current(job.output):
+                if entry.stamp == stamp:
+                    return Outcome(job, entry.tally, up_to_date=True)
+        return _Work(job, readers.read(source, formats.input), stamp)
+
+    def _write(
+        self, work: _Work, parts: Iterable[tuple[_Work, Section, Pending]], tally: Tally
+    ) -> None:
+        text = work.document.text
+
+        def normalized() -> Iterator[list[Unit]]:
+            for _, section, pending in parts:
+                self._progress.advance(work.job, section.offset / max(1, len(text)))
+                yield pending()
+
+        units = tally.counting(text, chain.from_iterable(normalized()))
+        with self._open(work, tally) as stream:
+            writers.write(work.document, units, self._formats.output, stream)
+            stream.flush()
+
+    def _open(self, work: _Work, tally: Tally) -> AbstractContextManager[BinaryIO]:
+        output = work.job.output
+        if output == STANDARD_STREAM:
+            return nullcontext(sys.stdout.buffer)
+        if _is_stream(work.job):
+            return output.open("wb")
+        return self._ledger(output.parent).writing(output, work.stamp, tally)
+
+
+def _is_stream(job: Job) -> bool:
+    return job.output == STANDARD_STREAM or job.output.is_char_device() or job.output.is_fifo()
+
+
+def _failed(job: Job, error: Exception) -> Outcome:
+    if isinstance(error, OSError):
+        cause = f"cannot write {job.output}: {error.strerror or error}."
+    else:
+        cause = str(error)
+    named = cause.startswith((str(job.input), "stdin"))
+    return Outcome(job, failure=cause if named else f"{job.input}: {cause}")
+
+
+def _measure(tasks: Iterator[_Task], most: int) -> tuple[int, Iterator[_Task]]:
+    """How many workers, up to `most`, the tasks can keep busy. Reads only as far as needed."""
+    seen: deque[_Task] = deque()
+    characters = useful = 0
+    for work, section in tasks:
+        seen.append((work, section))
+        characters += len(work.document.text) if section.offset == 0 else 0
+        useful = min(len(seen), 1 + characters // _WORTH_A_WORKER)
+        if useful >= most:
+            break
+    return useful, chain((seen.popleft() for _ in range(len(seen))), tasks)
+
+
+def _submitted(
+    tasks: Iterable[_Task], workers: Workers
+) -> Iterator[tuple[_Work, Section, Pending]]:
+    """The tasks in order, each submitted some way ahead. The backlog bounds the memory."""
+    ahead: deque[tuple[_Work, Section, Pending]] = deque()
+    for work, section in tasks:
+        ahead.append((work, section, workers.submit(section)))
+        while len(ahead) > workers.backlog():
+            yield ahead.popleft()
+    while ahead:
+        yield ahead.popleft()

@@ -1,0 +1,114 @@
+"""`normalizer run`: normalize files, folders or standard input."""
+
+import gc
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from normalizer.cli import shared
+from normalizer.errors import InputError
+from normalizer.formats import readers, writers
+
+if TYPE_CHECKING:
+    from normalizer.bulk.plan import Job
+
+MAX_PROCESSES = 256
+"""The largest `--jobs`."""
+
+_NOT_WRITTEN = {".docx", ".doc", ".odt", ".pdf", ".rtf", ".xls", ".ods", ".json"}
+"""A file with one of these extensions would not open if it held plain text."""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "inputs", nargs="+", type=Path, metavar="INPUT", help="a file, a folder, or - for stdin"
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="OUT",
+        default="-",
+        help="a file, or a folder if it has no extension (default: standard output)",
+    )
+    parser.add_argument(
+        "--from",
+        dest="input_format",
+        choices=readers.NAMES,
+        help="the input format; `tokens` is one unit a line (default: recognized from the file)",
+    )
+    parser.add_argument(
+        "--to",
+        dest="output_format",
+        choices=writers.NAMES,
+        help="the output format (default: by the extension of OUT, or text)",
+    )
+    parser.add_argument(
+        "--column", metavar="NAME", help="a table's text column, by name or by number from 1"
+    )
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--jobs",
+        type=shared.whole_number(1, MAX_PROCESSES),
+        metavar="N",
+        help="the number of processes (default: one for each core)",
+    )
+    where.add_argument(
+        "--scheduler", metavar="ADDRESS", help="work on a Dask cluster, such as tcp://host:8786"
+    )
+    shared.add_candidate_options(parser)
+    shared.add_ranking_options(parser)
+
+
+def execute(arguments: Namespace) -> int:
+    from normalizer.bulk.engine import Engine, Recipe
+    from normalizer.bulk.runner import Formats, Runner
+    from normalizer.bulk.workers import StartWorkers, local_workers, usable_cores
+    from normalizer.cli.run_report import Report
+
+    options = shared.option_values(arguments)
+    output_format, jobs = _plan(arguments)
+    formats = Formats(output_format, arguments.input_format, arguments.encoding, arguments.column)
+    corrections = tuple(shared.read_corrections(arguments))
+    shared.announce_compiling()
+    engine = Engine(Recipe(arguments.model, arguments.dictionary, options, corrections))
+    gc.freeze()  # The model and Numba stay for good: no collection needs to look through them.
+
+    with Report(jobs, sys.stderr, brackets_undecided=arguments.brackets == "undecided") as report:
+        start_workers: StartWorkers = local_workers
+        if arguments.scheduler:
+            from normalizer.bulk.cluster import cluster_workers
+
+            start_workers = partial(cluster_workers, address=arguments.scheduler, say=report.say)
+        Runner(engine, formats, report).run(jobs, start_workers, arguments.jobs or usable_cores())
+    return 1 if report.failures else 0
+
+
+def _plan(arguments: Namespace) -> tuple[str, list["Job"]]:
+    """The output format, and the files to write."""
+    from normalizer.bulk.plan import STANDARD_STREAM, plan_file, plan_folder
+
+    inputs, output, chosen = arguments.inputs, Path(arguments.output), arguments.output_format
+    protected = [arguments.learn_from] if arguments.learn_from else []
+    several = len(inputs) > 1 or inputs[0].is_dir()
+    if output == STANDARD_STREAM:
+        if several:
+            raise InputError("Several files need a folder to be written to: give -o DIR.")
+        if chosen == "xlsx" and sys.stdout.isatty():
+            raise InputError("A workbook cannot be shown in a terminal: give -o FILE.xlsx.")
+        return chosen or "text", plan_file(inputs[0], output)
+
+    is_folder = output.is_dir() or arguments.output.endswith(("/", os.sep))
+    if several and not is_folder and (output.exists() or writers.format_of(output)):
+        raise InputError(f"{output} names a file, and several inputs need a folder: give -o DIR.")
+    if is_folder or several or not (output.suffix or output.exists() or STANDARD_STREAM in inputs):
+        return chosen or "text", plan_folder(inputs, output, chosen or "text", protected)
+
+    if not chosen and output.suffix.lower() in _NOT_WRITTEN:
+        raise InputError(
+            f"{output}: {output.suffix} files are not written; use one of these extensions, or "
+            f"--to: {', '.join(writers.NAMES)}."
+        )
+    return chosen or writers.format_of(output) or "text", plan_file(inputs[0], output, protected)
