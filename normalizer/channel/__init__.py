@@ -1,0 +1,1 @@
+"""The channel model: how scribes write modern words."""

@@ -1,0 +1,115 @@
+"""Substitution rules, after Brill & Moore (2000) and Oravecz, Sass & Simon (2010).
+
+A rule merges up to `LONGEST_RULE` neighbouring links, the word's edges among them. Rules are
+thus the n-grams of aligned pairs, and share one automaton with a joint n-gram model of links:
+the rules that end at a link are the suffixes of the automaton's state.
+"""
+
+import math
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+
+from normalizer.numeric.network import half_precision
+from normalizer.numeric.sequences import END, START, Alphabet, Array, Sequences, mix_all, owners
+from normalizer.numeric.trie import ROOT
+from normalizer.results import Rule
+from normalizer.source.estimation import count_ngrams, estimate, kept_ngrams
+from normalizer.source.ngram import NgramModel
+
+LONGEST_RULE = 6
+_LEAST_PAIRS = (1, 1, 1, 2)
+"""How many distinct pairs must show a rule, by its length."""
+_DISCOUNT = 0.5
+_UNSEEN_MASS = 1.0
+_FLOOR = 1e-6
+
+
+class Links(NamedTuple):
+    """The links that training saw, sorted by original symbol. END, UNKNOWN and START are their
+    own links: the edges have no letters, and UNKNOWN stands for itself."""
+
+    first: Array
+    """Original symbol `s` has the links `first[s]:first[s + 1]`, at least one."""
+    labels: Sequences
+    """The modern symbols of each link."""
+    share: Array
+    """P(link | its original symbol)."""
+
+
+class Channel(NamedTuple):
+    links: Links
+    joint: NgramModel
+    """P(original, modern) as an n-gram model of links. Each of its nodes is a rule."""
+    rule_score: Array
+    """ln P(original side | modern side) of each rule."""
+    rule_length: Array
+    rule_count: Array
+
+
+def build_channel(links: Links, pairs: Sequences, weights: Array) -> Channel:
+    """Learn from distinct pairs, given as strings of links."""
+    levels = count_ngrams(pairs, links.labels.size, LONGEST_RULE, weights)
+    lengths = links.labels.lengths
+    modern_sides = [np.zeros(1, np.int64)]
+    for level in levels:
+        side = modern_sides[-1][level.parent]
+        for index in range(lengths.max()):
+            longer = lengths[level.symbol] > index
+            letters = links.labels.symbols[links.labels.starts[level.symbol[longer]] + index]
+            side[longer] = mix_all(side[longer], letters)
+        is_edge = (level.symbol == START) | (level.symbol == END)
+        modern_sides.append(np.where(is_edge, mix_all(side, level.symbol), side))
+    counts = np.concatenate([[0], *(level.weight for level in levels)])
+    _, side_of = np.unique(np.concatenate(modern_sides), return_inverse=True)
+    totals = np.bincount(side_of, counts)
+    # A letter that stands for nothing could be written anywhere.
+    totals[side_of[ROOT]] = levels[0].weight.sum()
+    probability = np.maximum(counts - _DISCOUNT, 0.5 * counts) / (totals[side_of] + _UNSEEN_MASS)
+    probability[[1 + START, 1 + END]] = 1
+
+    kept = kept_ngrams(levels, _LEAST_PAIRS)
+    ngrams = estimate(levels, least=_LEAST_PAIRS)
+    joint = ngrams.automaton()
+    return Channel(
+        links,
+        joint._replace(score=half_precision(joint.score), backoff=half_precision(joint.backoff)),
+        rule_score=half_precision(np.log(np.maximum(probability[kept], _FLOOR))),
+        rule_length=ngrams.order.astype(np.uint8),
+        rule_count=(np.round(counts[kept] * 2) / 2).astype(np.float32),
+    )
+
+
+class RuleBook:
+    """The rules of a channel, as text."""
+
+    def __init__(self, channel: Channel, original: Alphabet, modern: Alphabet) -> None:
+        self._channel = channel
+        self._parents = channel.joint.trie.parents
+        letters = [original.characters[symbol] for symbol in owners(channel.links.first)]
+        self._sides = list(zip(modern.decode(channel.links.labels), letters, strict=True))
+        self._sides[START], self._sides[END] = ("^", "^"), ("$", "$")
+
+    def rule(self, node: int) -> Rule:
+        probability = float(f"{math.exp(self._channel.rule_score[node]):.4g}")
+        modern = original = ""
+        while node != ROOT:
+            label, letter = self._sides[self._channel.joint.trie.symbol[node]]
+            modern, original = label + modern, letter + original
+            node = self._parents[node]
+        return Rule(modern, unicodedata.normalize("NFC", original), probability)
+
+    def matching(self, modern: str, original: str) -> list[tuple[Rule, float]]:
+        """The rules whose sides contain these strings, with their counts, commonest first."""
+        channel, texts = self._channel, [("", "")]
+        for parent, link in zip(self._parents[1:].tolist(), channel.joint.trie.symbol[1:].tolist(), strict=True):
+            texts.append((texts[parent][0] + self._sides[link][0], texts[parent][1] + self._sides[link][1]))
+        counts = channel.rule_count.astype(np.float64).round(1).tolist()
+        probabilities = np.exp(channel.rule_score.astype(np.float64)).tolist()
+        return [
+            (Rule(new, unicodedata.normalize("NFC", old), float(f"{probabilities[node]:.4g}")), counts[node])
+            for node in np.argsort(-channel.rule_count, kind="stable").tolist()
+            for new, old in [texts[node]]
+            if counts[node] and old.strip("^$") and modern in new and original in old
+        ]

@@ -1,0 +1,1 @@
+"""The search for the modern spellings that best explain an original."""

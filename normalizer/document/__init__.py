@@ -1,0 +1,1 @@
+"""Reading words in their document: context, boundaries, the scribe's habits."""

@@ -1,0 +1,1 @@
+"""Data structures and learners that know nothing of spelling."""

@@ -1,0 +1,1 @@
+"""Ranking the candidates of a word on its own."""

@@ -1,0 +1,1 @@
+"""The source model: how likely a string is as a modern word."""

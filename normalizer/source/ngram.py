@@ -1,0 +1,54 @@
+"""A back-off n-gram model as an automaton: a state and a symbol in, a score and a state out.
+
+Scores are natural logarithms, here and everywhere else outside ARPA files.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from normalizer.kernels import inlined, kernel
+from normalizer.numeric.sequences import END, START, Array, Sequences, string_at
+from normalizer.numeric.trie import ABSENT, ROOT, Trie, child
+
+INITIAL = 1 + START
+"""The state before a string's first symbol."""
+
+
+class NgramModel(NamedTuple):
+    """A state is the trie node of the longest n-gram that ends the history.
+
+    Every symbol has a unigram, and that of symbol `s` is node `1 + s`.
+    """
+
+    trie: Trie
+    score: Array
+    backoff: Array
+    suffix: Array
+    """The node of the longest shorter n-gram that ends this one."""
+
+
+@inlined
+def advance(model: NgramModel, state: int, symbol: int) -> tuple[float, int]:
+    """ln P(symbol | state), and the next state. Costs at most one trie step per order."""
+    penalty = np.float32(0)
+    while state != ROOT:
+        node = child(model.trie, state, symbol)
+        if node != ABSENT:
+            return penalty + model.score[np.uint32(node)], node
+        penalty += model.backoff[np.uint32(state)]
+        state = model.suffix[np.uint32(state)]
+    return penalty + model.score[1 + symbol], 1 + symbol
+
+
+@kernel
+def score_strings(model: NgramModel, strings: Sequences) -> Array:
+    """ln P of each whole string, its end included."""
+    totals = np.zeros(len(strings.starts) - 1, np.float32)
+    for index in range(len(totals)):
+        state = INITIAL
+        for symbol in string_at(strings, index):
+            score, state = advance(model, state, symbol)
+            totals[index] += score
+        totals[index] += advance(model, state, END)[0]
+    return totals

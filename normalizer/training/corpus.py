@@ -1,0 +1,158 @@
+"""The training data, cleaned and numbered."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from normalizer.channel.spelling import modern_key, original_key
+from normalizer.errors import InputError
+from normalizer.formats.modern import ModernText
+from normalizer.numeric.sequences import UNKNOWN_LETTER, Alphabet, Array
+from normalizer.text.tokens import MAX_WORD_LENGTH, tokenize_units
+from normalizer.training.verses import Passage
+
+BREAK, PUNCTUATION = -1, -2
+"""What stands in a text beside the numbers of its pairs."""
+
+# Editorial marks and loose accents that slipped into a normalization.
+_DEBRIS = re.compile(rf"[´ˊ`=@§\[\]{{}}<>\x00-\x1f{UNKNOWN_LETTER}]")
+_SAMPLE_EVERY, _SAMPLE_FROM = 25, 5000
+_RAREST_PAIRED_LETTER = 2e-6
+_RAREST_MODERN_LETTER = 2e-5
+
+
+@dataclass(frozen=True)
+class Corpus:
+    originals: list[str]
+    """The distinct pairs' original keys."""
+    moderns: list[str]
+    texts: list[Array]
+    """Each source as pair numbers in text order, with BREAK and PUNCTUATION."""
+    alphabet: Alphabet
+    """Of the modern side."""
+    modern_counts: dict[str, int]
+    modern_sentences: list[list[str]]
+    modern_sample: list[list[str]]
+    """Sentences kept out of the two fields above, to show what unseen modern text is like."""
+    names: frozenset[str]
+
+    def counts(self, texts: Iterable[Array]) -> Array:
+        """How often each pair occurs in the given texts."""
+        tokens = np.concatenate(list(texts))
+        return np.bincount(tokens[tokens >= 0], minlength=len(self.originals))
+
+
+class _Capitals:
+    """Counts capitals where only a name would have one."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[str] = Counter()
+
+    def add(self, words: Iterable[str]) -> None:
+        self._seen.update(words)
+
+    def balance(self) -> Counter[str]:
+        """How much more often each word had a capital than not."""
+        balance: Counter[str] = Counter()
+        for word, count in self._seen.items():
+            if not word.isupper():
+                balance[modern_key(word)] += count if word[0].isupper() else -count
+        return balance
+
+
+def _common_letters(words: Iterable[tuple[str, int]], rarest: float) -> set[str]:
+    by_count: dict[int, list[str]] = {}
+    for word, count in words:
+        by_count.setdefault(count, []).append(word)
+    letters: Counter[str] = Counter()
+    for count, alike in by_count.items():
+        letters.update({letter: n * count for letter, n in Counter("".join(alike)).items()})
+    least = rarest * letters.total()
+    return {letter for letter, count in letters.items() if count >= least}
+
+
+def _cleaned(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str] | int]:
+    """Each distinct written pair as keys, or else what stands for it in a text."""
+    letters = frozenset(original_key("".join({c for original, _ in pairs for c in original})))
+    units = [unit for original, _ in pairs for unit in (original, "")]
+    cleaned: list[tuple[str, str] | int] = []
+    for token, (original, normalized) in zip(
+        tokenize_units(units, alphabet=letters), pairs, strict=True
+    ):
+        key = original_key(token.readings[0] if token.readings else original)
+        form = modern_key(_DEBRIS.sub("", normalized))
+        if not any(map(str.isalpha, form)) or (token.kind != "word" and not key.isalpha()):
+            cleaned.append(PUNCTUATION)
+        elif token.undecided or not key or max(len(key), len(form)) > MAX_WORD_LENGTH:
+            cleaned.append(BREAK)
+        else:
+            cleaned.append((key, form))
+    return cleaned
+
+
+def build_corpus(
+    sources: Sequence[Passage], modern: Sequence[ModernText], more_letters: Iterable[str] = ()
+) -> Corpus:
+    sources = [[p if p and p[0].strip() else None for p in source] for source in sources]
+    written = Counter(pair for source in sources for pair in source if pair)
+    cleaned = dict(zip(written, _cleaned(list(written)), strict=True))
+    forms = [(keys[1], written[pair]) for pair, keys in cleaned.items() if isinstance(keys, tuple)]
+    if not forms:
+        raise InputError("The training files hold no pair of words. Give an original and its "
+                         "normalization on each line.")
+
+    capitals, raw_counts = _Capitals(), Counter[str]()
+    sentences = [sentence for text in modern for sentence in text.sentences]
+    sample = sentences[_SAMPLE_EVERY - 1 :: _SAMPLE_EVERY] if len(sentences) > _SAMPLE_FROM else []
+    if sample:
+        del sentences[_SAMPLE_EVERY - 1 :: _SAMPLE_EVERY]
+    for text in modern:
+        raw_counts.update(text.counts)
+    for sentence in sentences:
+        raw_counts.update(sentence)
+        capitals.add(sentence[1:])
+    key_of = {word: modern_key(word) for word in raw_counts}
+    letters = _common_letters(forms, _RAREST_PAIRED_LETTER).union(more_letters)
+    keyed = ((key_of[word], count) for word, count in raw_counts.items())
+    letters |= set(filter(str.isalpha, _common_letters(keyed, _RAREST_MODERN_LETTER)))
+    modern_counts: Counter[str] = Counter()
+    for word, key in key_of.items():
+        if letters.issuperset(key) and " " not in key and 0 < len(key) <= MAX_WORD_LENGTH:
+            modern_counts[key] += raw_counts[word]
+
+    usable = {k for k in cleaned.values() if isinstance(k, tuple) and letters.issuperset(k[1])}
+    pairs = sorted(usable, key=lambda pair: pair[::-1])
+    numbers: dict[tuple[str, str] | int, int] = {pair: n for n, pair in enumerate(pairs)}
+    numbers[PUNCTUATION] = PUNCTUATION
+    number_of = {pair: numbers.get(keys, BREAK) for pair, keys in cleaned.items()}
+    texts = [np.array([number_of[p] if p else BREAK for p in source], np.int32) for source in sources]
+
+    # The corpus's own practice outranks that of modern text, if it writes capitals at all.
+    balance, own = dict(capitals.balance()), _Capitals()
+    for source in sources:
+        own.add(
+            word
+            for before, pair in zip(source, source[1:], strict=False)
+            if pair and before and not before[1].endswith((".", "!", "?"))
+            for word in pair[1].split()
+        )
+    own_balance = own.balance()
+    if any(lead > 0 for lead in own_balance.values()):
+        balance.update(own_balance)
+    return Corpus(
+        originals=[original for original, _ in pairs],
+        moderns=[form for _, form in pairs],
+        texts=texts,
+        alphabet=Alphabet(letters),
+        modern_counts=dict(modern_counts),
+        modern_sentences=[[key_of[w] for w in words] for words in sentences],
+        modern_sample=[
+            keys
+            for words in sample
+            if (keys := [k for k in map(modern_key, words) if letters.issuperset(k) and 0 < len(k) <= MAX_WORD_LENGTH])
+        ],
+        names=frozenset(word for word, lead in balance.items() if lead > 0),
+    )

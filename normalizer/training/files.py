@@ -1,0 +1,116 @@
+"""Training from files to a model folder."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import asdict
+from importlib import resources
+from pathlib import Path
+
+from normalizer.channel.spelling import modern_key, original_key
+from normalizer.errors import InputError
+from normalizer.formats.modern import modern_files, read_modern
+from normalizer.formats.pairs import read_pairs
+from normalizer.formats.rule_table import read_rule_table
+from normalizer.formats.source import Source
+from normalizer.formats.verses import partner, read_verses, verse_files
+from normalizer.source.arpa import ngrams_of, parse_arpa
+from normalizer.storage.manifest import (
+    FORMAT_VERSION,
+    Manifest,
+    TrainingSource,
+    check_destination,
+    write_folder,
+)
+from normalizer.storage.parameters import model_files
+from normalizer.training.corpus import Corpus, build_corpus
+from normalizer.training.pipeline import Progress, train_model
+from normalizer.training.settings import Settings
+from normalizer.training.verses import align_verses
+
+_EXAMPLES_PER_RULE = 40
+
+
+def train(
+    output: Path,
+    *,
+    pairs: Sequence[Path] = (),
+    parallel: Sequence[Path] = (),
+    modern: Sequence[Path] = (),
+    rules: Path | None = None,
+    source_arpa: Path | None = None,
+    foreign: Path | None = None,
+    encoding: str | None = None,
+    settings: Settings = Settings(),  # noqa: B008 (frozen)
+    progress: Progress | None = None,
+) -> Manifest:
+    """Build a complete model in the folder `output`. The same files give the same model.
+
+    `pairs` are two-column files and `parallel` verse-parallel files or folders; each file counts
+    as one scribe's text. `modern` is modern text or word counts, `rules` a table of modern side,
+    original side and weight, `source_arpa` a character model to use instead of training one, and
+    `foreign` text in the language to leave unchanged, by default Latin.
+    """
+    report = progress or (lambda stage, share: None)
+    if not pairs and not parallel:
+        raise InputError("There is nothing to learn from. Give files of pairs or of verses.")
+    check_destination(output)
+    report("Reading", 0.0)
+    notes = []
+    texts = [read_pairs(path, encoding) for path in pairs]
+    originals = [file for path in parallel for file in verse_files(path)]
+    for path in originals:
+        verses = read_verses(path, encoding)
+        texts.append([pair for verse in align_verses(verses.pairs) for pair in (*verse, None)])
+        notes += [f"{path.name}: skipped {n} rows ({why})" for why, n in verses.skipped.items()]
+    modern = modern_files(modern)
+    table = read_rule_table(rules, encoding) if rules else []
+    letters = modern_key("".join(side.strip("^$") for side, _, _ in table))
+    corpus = build_corpus(texts, [read_modern(path, encoding) for path in modern], letters)
+    notes.append(
+        f"{corpus.counts(corpus.texts).sum():,} pairs ({len(corpus.originals):,} distinct), "
+        f"{len(corpus.modern_counts):,} distinct words of modern text"
+    )
+    given = None
+    if source_arpa:
+        entries = parse_arpa(Source.from_path(source_arpa, encoding).text, str(source_arpa))
+        given = ngrams_of(entries, corpus.alphabet)
+    taught = [pair for rule in table for pair in _examples(corpus, *rule)]
+    trained = train_model(corpus, taught, given, _foreign_words(foreign, encoding), settings, report)
+
+    report("Writing", 0.95)
+    roles = {
+        "pairs": pairs,
+        "verses": [side for path in originals for side in (path, partner(path))],
+        "modern": modern,
+        "rules": [rules],
+        "source model": [source_arpa],
+        "foreign": [foreign],
+    }
+    sources = [
+        TrainingSource(role, path.name, hashlib.sha256(path.read_bytes()).hexdigest())
+        for role, paths in roles.items()
+        for path in paths  # type: ignore[attr-defined]
+        if path
+    ]
+    chosen = asdict(settings)
+    manifest = Manifest(FORMAT_VERSION, chosen.pop("licence"), chosen, sources, notes, {})
+    manifest = write_folder(output, manifest, model_files(*trained))
+    report("Done", 1.0)
+    return manifest
+
+
+def _foreign_words(path: Path | None, encoding: str | None) -> list[str]:
+    if path is None:
+        return (resources.files("normalizer.training") / "latin.txt").read_text("utf-8").split()
+    text = read_modern(path, encoding)
+    return [*text.counts, *(word for sentence in text.sentences for word in sentence)]
+
+
+def _examples(corpus: Corpus, modern: str, original: str, weight: float) -> list[tuple[str, str, float]]:
+    """A linguist's rule as pairs, so that every model learns it: known words, spelled by it."""
+    modern, original = modern_key(modern), original_key(original)
+    edged = [f"^{word}$" for word in dict.fromkeys(corpus.moderns) if modern in f"^{word}$"]
+    edged = edged[:: len(edged) // _EXAMPLES_PER_RULE + 1] if modern.strip("^$") else []
+    examples = [(word.replace(modern, original), word) for word in [modern, *edged]]
+    stripped = [(original_key(old.strip("^$")), new.strip("^$")) for old, new in examples]
+    return [(old, new, weight) for old, new in stripped if old and new]
