@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from normalizer.results import Unit
-from normalizer.text.brackets import BRACKET
+from normalizer.text.marks import BRACKET
 
 
 class Tally(Struct):

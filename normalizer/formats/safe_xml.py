@@ -68,12 +68,16 @@ def local_name(element: Element) -> str:
 
 
 def escape_text(text: str) -> str:
-    """For XML or HTML, in content or in a double-quoted attribute. Characters that XML cannot
-    hold become U+FFFD."""
+    """For the content of an XML or HTML element. Characters that XML cannot hold become U+FFFD."""
     if text.isalpha():
         return text
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return _ILLEGAL.sub("\ufffd", text.replace('"', "&quot;"))
+    return _ILLEGAL.sub("\ufffd", text)
+
+
+def escape_attribute(text: str) -> str:
+    """For a value in double quotation marks."""
+    return escape_text(" ".join(text.split())).replace('"', "&quot;")
 
 
 def _explain(message: str) -> str:

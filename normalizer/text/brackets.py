@@ -1,13 +1,9 @@
 """Which characters of a text stand inside editorial brackets."""
 
-import re
-
-from normalizer.text.marks import BLANK_LINE, CLOSING, OPENING
+from normalizer.text.marks import BLANK_LINE, BRACKET, CLOSING, OPENING
 
 MAX_PASSAGE_LENGTH = 500
 """Brackets further apart than this many characters are not taken for a pair."""
-
-BRACKET = re.compile(f"[{re.escape(OPENING + CLOSING)}](?!\u0338)")  # NFD writes ≮ as < and this.
 
 
 def bracketed(text: str) -> bytearray | None:
@@ -15,6 +11,8 @@ def bracketed(text: str) -> bytearray | None:
 
     A pair with spaces on the inside, `( so )`, is the printer's punctuation and encloses nothing.
     """
+    if not any(sign in text for sign in CLOSING):
+        return None
     inside = None
     waiting: dict[str, list[int]] = {closing: [] for closing in CLOSING}
     for bracket in BRACKET.finditer(text):

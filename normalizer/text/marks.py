@@ -20,14 +20,15 @@ LETTER = regex.compile(r"[[\p{L}\p{Co}⁊]--[ʼˊ]]", regex.V1)
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 _DOTS = "·\u0387"  # Canonically equivalent, so NFC turns the second into the first.
 _ANY_BRACKET = regex.escape(OPENING + CLOSING)
+_UNSTRUCK = r"(?!\p{M}{0,8}\u0338)"  # NFD writes ≠ and ≮ as = and <, with this stroke.
+BRACKET = regex.compile(rf"[{_ANY_BRACKET}]{_UNSTRUCK}")
+_SPACE = r"\s\x1c-\x1f"  # What `str.isspace` takes for whitespace.
 _IN_WORD = r"\p{L}\p{M}\p{N}\p{Co}⁊'´"
 _PAD = r"[^\S\r\n]*+"
 
 # Every repetition that can fail after consuming input is bounded, which keeps scanning linear.
-_MARK = r"(?:-{0,2}+[@=](?!\p{M})[-@=]{0,8}+)"
-_LINE_BREAK = (
-    rf"(?:[{BREAK_SIGNS}](?:@@)?| ¬){_PAD}(?:{LINE_END.pattern}){_PAD}[{BREAK_SIGNS}]?(?![-=])"
-)
+_MARK = rf"(?:-{{0,2}}+(?:@|={_UNSTRUCK})(?:[-@]|={_UNSTRUCK}){{0,8}}+)"
+_LINE_BREAK = rf"(?:[{BREAK_SIGNS}](?:@@)?| ¬){_PAD}(?:{LINE_END.pattern}){_PAD}(?:[{BREAK_SIGNS}]{_UNSTRUCK})?"
 _GROUP = "|".join(
     rf"\{opening}[-{_IN_WORD}.…{_DOTS}@]{{1,100}}+\{closing}"
     for opening, closing in zip(OPENING, CLOSING, strict=True)
@@ -35,7 +36,7 @@ _GROUP = "|".join(
 _PIECE = rf"(?:[{_IN_WORD}]++|{_GROUP})++"
 _JOINER = (
     rf"(?:{_LINE_BREAK}(?!\p{{N}})|{_MARK}(?!\p{{N}})|[{HYPHENS}¬⸗’{_INVISIBLE}]"
-    rf"|-?(?!{_GROUP})[{_ANY_BRACKET}](?!\p{{M}})|(?<=\d)[.,:](?=\d))"
+    rf"|-?(?!{_GROUP}){BRACKET.pattern}|(?<=\d)[.,:](?=\d))"
 )
 # The corpus abbreviates to one or two letters; after a longer word the dot is punctuation.
 _ABBREVIATION = rf"(?:\p{{L}}\p{{M}}{{0,4}}+){{1,2}}+[{_DOTS}](?![{_IN_WORD}])"
@@ -50,15 +51,15 @@ PLAIN_WORD = regex.compile(
 TOKEN = regex.compile(
     rf"(?P<plain>{PLAIN_WORD.pattern}(?=\s(?!¬)|[,.:;/?!]|\Z))"
     rf"|(?P<marked>{_WORD})"
-    rf"|§§|[{_ANY_BRACKET}]\p{{M}}*+"
-    rf"|(?:(?!{_MARK}[{_IN_WORD}]|§§)[^\s{_IN_WORD}{_ANY_BRACKET}]\p{{M}}*+)++"
-    r"|\S"
+    rf"|§§|{BRACKET.pattern}"
+    rf"|(?:(?!{_MARK}[{_IN_WORD}]|§§|{BRACKET.pattern})[^{_SPACE}{_IN_WORD}]\p{{M}}*+)++"
+    rf"|[^{_SPACE}]"
 )
 
 GAP = regex.compile(rf"[{regex.escape(OPENING)}][.…{_DOTS} ]++[{regex.escape(CLOSING)}]")
 """Letters that the manuscript has lost."""
 
-_VANISHING = regex.compile(rf"{_LINE_BREAK}|{_MARK}|[¬⸗{_INVISIBLE}{_ANY_BRACKET}]")
+_VANISHING = regex.compile(rf"{_LINE_BREAK}|{_MARK}|[¬⸗{_INVISIBLE}]|{BRACKET.pattern}")
 _VARIANTS = str.maketrans({"’": "'", "‐": "-", "‑": "-", "\u0387": "·"})
 
 

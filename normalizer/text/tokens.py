@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from normalizer.options import Brackets
 from normalizer.results import Kind
 from normalizer.text import marks
-from normalizer.text.brackets import BRACKET, bracketed
+from normalizer.text.brackets import bracketed
 from normalizer.text.numerals import is_roman_numeral
 
 MAX_WORD_LENGTH = 100
@@ -60,7 +60,7 @@ def tokenize(
         else:
             token = reader.read(start, end, after_break)
             continues = _is_settled_word(token) and "=" not in text[start : start + 2]
-            if _is_settled_word(token) and "=" not in text[max(start, end - 4) : end]:
+            if _is_settled_word(token) and not text[start:end].rstrip("-@").endswith("="):
                 token = replace(token, joinable=True)
         if (after_break or not continues or start == previous_end) and tokens:
             _end_run(tokens)
@@ -116,7 +116,7 @@ class _Reader:
         written = self.text[start:end]
         flags = self.inside[start:end] if self.inside else b""
         if not marks.LETTER.search(written):
-            if self.brackets != "undecided" and any(flags) and BRACKET.fullmatch(written):
+            if self.brackets != "undecided" and any(flags) and marks.BRACKET.fullmatch(written):
                 return "word", ("",), False
             return "verbatim" if _EDITORIAL.search(written) else "punctuation", (), False
         if len(written) > 4 * MAX_WORD_LENGTH:
@@ -125,7 +125,7 @@ class _Reader:
             letters = marks.strip_marks(written)
             if not self._is_word(letters):
                 return "verbatim", (), False
-            unpaired = self.brackets == "undecided" and bool(BRACKET.search(written))
+            unpaired = self.brackets == "undecided" and bool(marks.BRACKET.search(written))
             return "word", (letters,), unpaired
 
         restored = marks.strip_marks(_LOST_LETTERS.sub("", written))
@@ -134,7 +134,9 @@ class _Reader:
         if self.brackets == "deleted" and not deleted:
             return "word", ("",), False
         undecided = self.brackets == "undecided"
-        if not self._is_word(restored) or (undecided and not deleted and BRACKET.search(written)):
+        if not self._is_word(restored) or (
+            undecided and not deleted and marks.BRACKET.search(written)
+        ):
             return "verbatim", (), undecided
         if undecided and deleted and deleted != restored:
             return "word", (restored, deleted), True
@@ -165,10 +167,10 @@ def _absorb_brackets(text: str, tokens: list[Token]) -> list[Token]:
     for token in tokens:
         last = merged[-1] if merged else None
         if last and last.end == token.start and last.kind == token.kind == "word":
-            if BRACKET.fullmatch(text, token.start, token.end):
+            if marks.BRACKET.fullmatch(text, token.start, token.end):
                 merged[-1] = replace(last, end=token.end)
                 continue
-            if BRACKET.fullmatch(text, last.start, last.end):
+            if marks.BRACKET.fullmatch(text, last.start, last.end):
                 merged[-1] = replace(token, start=last.start, after_break=last.after_break)
                 continue
         merged.append(token)

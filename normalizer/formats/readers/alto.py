@@ -40,7 +40,8 @@ class _Words:
     otherwise in its two parts, with a hyphen that the tokenizer joins."""
 
     def __init__(self) -> None:
-        self._first_part_written = False
+        self._in_two_parts = False
+        self._written_whole = ""
 
     def of_line(self, line: Element) -> str:
         words: list[str] = []
@@ -53,15 +54,19 @@ class _Words:
             part, substitute = element.get("SUBS_TYPE"), element.get("SUBS_CONTENT", "").strip()
             hyphenated = part == "HypPart1"
             whole = hyphenated and bool(substitute)
+            if part == "HypPart2":
+                substitute = substitute or self._written_whole
             if whole:
                 content[-1:] = [substitute]
-            elif part == "HypPart2" and substitute and content and not self._first_part_written:
-                # Its first part is written whole, here or in the previous page's file.
+                self._written_whole = substitute
+            elif part == "HypPart2" and substitute and content and not self._in_two_parts:
+                # The word was written with its first part, here or in the previous page's file.
+                self._written_whole = ""
                 ending = content[0][len(content[0].rstrip(_PUNCTUATION)) :]
                 content[:1] = [] if substitute.endswith(ending) else [ending]
             words += content
         text = " ".join(words)
-        self._first_part_written = hyphenated and not whole
-        if self._first_part_written and text and not ends_in_broken_word(text):
+        self._in_two_parts = hyphenated and not whole
+        if self._in_two_parts and text and not ends_in_broken_word(text):
             text += "-"
         return text

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from io import StringIO
 from itertools import islice
+from statistics import mode
 
 from normalizer.formats.source import MAX_FILE_BYTES, Source
 from normalizer.formats.tables import names
@@ -37,7 +38,22 @@ def read_cells(source: Source) -> Rows:
             "and put the cell in quotation marks",
             len(rows) + 1,
         ) from None
+    if separator == ",":
+        _check_widths(source, rows)
     return rows
+
+
+def _check_widths(source: Source, rows: Rows) -> None:
+    """A comma in an unquoted cell would silently move the rest of the text to another column."""
+    widths = [len(row) for row in rows if len(row) > 1] or [1]
+    expected = max(widths[0], mode(widths))
+    for number, row in enumerate(rows, 1):
+        if any(row[expected:]):
+            raise source.error(
+                f"the row has {len(row)} cells and the others {expected}; put a cell that holds a "
+                "comma in quotation marks",
+                number,
+            )
 
 
 def _separator(text: str, named_csv: bool) -> str:

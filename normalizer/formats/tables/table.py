@@ -1,8 +1,8 @@
 """A table: its title rows, its header and its body."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median_high
 
 from normalizer.formats.archive import holds_folder
 from normalizer.formats.source import Source
@@ -111,15 +111,16 @@ def _from_rows(source: Source, written: Rows) -> Table:
     def table(body: int, header: list[str], corpus_loci: int = 0) -> Table:
         return Table(source, written[:body], header, rows[body:], corpus_loci)
 
-    usual = Counter(_filled(rows[index]) for index in filled).most_common(1)[0][0]
+    usual = median_high(_filled(rows[index]) for index in filled)
     for position, index in enumerate(filled[:_HEADER_WITHIN]):
         row = rows[index]
         titles = [rows[earlier] for earlier in filled[:position]]
-        set_apart = index > 0 and not rows[index - 1] and position <= 3
+        # Further down, `word` and `form` may be data: it takes a title above, or two such names.
+        unmistakable = len(names.KNOWN.intersection(map(names.key, row))) > 1
         if (
             _is_header(source, row)
             and (_filled(row) > 1 or usual == 1)
-            and (set_apart or all(_is_title(title, row) for title in titles))
+            and (unmistakable or all(_is_title(title, row) for title in titles))
         ):
             return table(index + 1, row)
 
@@ -154,7 +155,7 @@ def _is_header(source: Source, row: list[str]) -> bool:
 
 
 def _is_title(row: list[str], header: list[str]) -> bool:
-    return _filled(row) < _filled(header) or row[0].startswith("#") or " " in "".join(row[:1])
+    return _filled(row) < _filled(header) or (_filled(row) == 1 and " " in "".join(row))
 
 
 def _corpus_loci(heading: str, rows: Rows) -> list[str]:
@@ -176,7 +177,7 @@ def _heads_numbers(row: list[str], body: Rows) -> bool:
     """Whether a row has words, and no number, above columns of numbers."""
     numbered = [cell for index, cell in enumerate(row) if is_numbering(_sample(body, index))]
     return (
-        bool(numbered)
+        len(numbered) < _filled(row)
         and all(LETTER.search(cell) and len(cell) <= 30 for cell in row if cell)
         and any(numbered)
         and not any(map(_is_number, numbered))

@@ -21,7 +21,9 @@ def read_sheets(source: Source) -> dict[str, Rows]:
     try:
         workbook = CalamineWorkbook.from_filelike(BytesIO(source.data))
         sheets = {
-            sheet.name: workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            sheet.name: workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for sheet in workbook.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         }

@@ -52,8 +52,9 @@ class Flow:
         separator = self._pending(self.pieces[-1][-1], text[0]) if self.pieces else ""
         start = self.length + len(separator)
         if not self.pieces or separator.endswith(LINE):
-            self._line += 1
-            self.places.append(Place.of_line(start, self._page, self._line_label or self._line))
+            label = self._line_label
+            self._line = int(label) if label.isdecimal() and len(label) < 9 else self._line + 1
+            self.places.append(Place.of_line(start, self._page, label or self._line))
             self._line_label = ""
         self.pieces += (separator, text)
         self.length = start + len(text)

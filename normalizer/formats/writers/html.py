@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from normalizer.formats.document import Decision, Place
 from normalizer.formats.edition import Edition, other_forms, write_strings
-from normalizer.formats.safe_xml import escape_text
+from normalizer.formats.safe_xml import escape_attribute, escape_text
 from normalizer.results import Unit
 
 EXTENSIONS = (".html", ".htm")
@@ -87,12 +87,14 @@ def _word(unit: Unit, decision: Decision | None) -> str:
     if unit.doubtful and (others := other_forms(unit)):
         details += f"; or {', '.join(others)}"
     if decision:
-        original = decision.transcription or original
+        if decision.transcription:
+            original = decision.transcription
+            details += f"; corrected from {unit.original}"
         details = "; ".join(
             filter(None, (details, decision.status, decision.annotator, decision.note))
         )
     marking = ' class="doubtful"' if unit.doubtful else ' class="foreign"' if unit.foreign else ""
-    title = f' title="{escape_text(details)}"' if details else ""
+    title = f' title="{escape_attribute(details)}"' if details else ""
     return (
         f"<span{marking}{title}><i>{escape_text(original)}</i> "
         f"<b>{escape_text(unit.normalized)}</b></span> "

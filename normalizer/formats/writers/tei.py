@@ -12,7 +12,7 @@ from urllib.parse import quote
 from normalizer.formats.document import Decision, Place
 from normalizer.formats.edition import Edition, write_strings
 from normalizer.formats.lines import ends_in_broken_word
-from normalizer.formats.safe_xml import escape_text
+from normalizer.formats.safe_xml import escape_attribute, escape_text
 from normalizer.formats.tei.editing import Locator
 from normalizer.formats.tei.markup import Markup
 from normalizer.results import Unit
@@ -101,11 +101,11 @@ class _Milestones:
         while self._next and self._next.start <= offset:
             place, self._next = self._next, next(self._places, None)
             if place.page != self._page:
-                tags += f'<pb n="{escape_text(place.page)}"{attributes}/>'
+                tags += f'<pb n="{escape_attribute(place.page)}"{attributes}/>'
                 self._page, self._line = place.page, ""
         self.next_start = self._next.start if self._next else float("inf")
         if place and place.line != self._line:
-            tags += f'<lb n="{escape_text(place.line)}"{attributes}/>'
+            tags += f'<lb n="{escape_attribute(place.line)}"{attributes}/>'
             self._line = place.line
         return tags
 
@@ -146,7 +146,9 @@ def _choice(
             correction = f"<{prefix}corr>{escape_text(decision.transcription)}</{prefix}corr>"
         if decision.note:
             note = f"<{prefix}note>{escape_text(decision.note)}</{prefix}note>"
+    # An empty element is written as lxml would, so that a second run gives the same bytes.
+    content = f">{escape_text(form)}</{prefix}reg>" if form else "/>"
     return (
         f"<{prefix}choice><{prefix}orig>{original}</{prefix}orig>{correction}"
-        f"<{prefix}reg{attributes}>{escape_text(form)}</{prefix}reg></{prefix}choice>{note}"
+        f"<{prefix}reg{attributes}{content}</{prefix}choice>{note}"
     )

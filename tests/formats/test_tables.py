@@ -1,0 +1,147 @@
+"""The table reader: separators, titles, headers, and which column is which."""
+
+from contextlib import suppress
+from io import BytesIO
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from normalizer.errors import InputError, LimitError
+from normalizer.formats import writers
+from tests.formats.samples import loci, read, written
+
+VERSES = [("az ur, ki", "Mt 1 1"), ("mene el", "Mt 1 2")]
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    saved = BytesIO()
+    book.save(saved)
+    return saved.getvalue()
+
+
+def rows(document):
+    """The text of each row that has any, with its locus."""
+    ends = [place.start for place in document.places[1:]] + [None]
+    cells = [
+        (document.text[place.start : end].strip(), place.locus)
+        for place, end in zip(document.places, ends, strict=True)
+    ]
+    return [cell for cell in cells if cell[0]]
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.tsv", "Mt\t1\t1\taz ur, ki\nMt\t1\t2\tmene el\n"),
+        ("stdin", "Mt\t1\t1\taz ur, ki\nMt\t1\t2\tmene el"),
+        ("a.TSV", "\t\nMt\t1\t1\taz ur, ki \t\n\n\t\t\t\nMt\t1\t2\tmene el\t\n"),
+        ("a.tsv", "Proba kodex\n\nMt\t1\t1\taz ur, ki\nMt\t1\t2\tmene el\n"),
+        ("a.tsv", 'Mt\t1\t1\t"az ur, ki"\nMt\t1\t2\tmene el\n'),
+        ("a.tsv", "Buch\tKap\tNr\tZeile\nMt\t1\t1\taz ur, ki\nMt\t1\t2\tmene el\n"),
+        ("a.csv", 'Mt,1,1,"az ur, ki"\nMt,1,2,mene el\n'),
+        ("a.csv", "Mt;1;1;az ur, ki\nMt;1;2;mene el\n"),
+        ("a.csv", "sep=;\nMt;1;1;az ur, ki\nMt;1;2;mene el\n"),
+        ("a.csv", "Proba;;\n;;\n BETŰHŰ ;Locus;x\naz ur, ki;Mt 1 1;az\nmene el;Mt 1 2;ez\n"),
+        ("a.txt", 'locus,Text\nMt 1 1,"az ur, ki"\nMt 1 2,mene el\n'),
+        ("a.xlsx", workbook(A=[["Mt", 1, 1, "az ur, ki"], [], ["Mt", 1, 2.0, "mene el"]])),
+        (
+            "upload",
+            workbook(
+                Cover=[["About this"]],
+                A=[["Proba"], [], [None, "text", "locus"], [None, *VERSES[0]]],
+                B=[[None, "text", "locus"], [None, *VERSES[1]]],
+            ),
+        ),
+    ],
+    ids=range(13),
+)
+def test_a_verse_table_reads_the_same_however_it_was_saved(name, data):
+    document = read(data, name)
+    assert rows(document) == VERSES
+    assert isinstance(document.content, str)
+
+
+@pytest.mark.parametrize("heading", ["lap", "lap sor", "könyv fejezet vers"])
+def test_a_corpus_token_table(heading):
+    locus = ["Mt", "1", "2"][-len(heading.split()) :]
+    body = ['"\t"\t', "meg zocot\tmegszokott\t", "\taz\tpótolva", 'az"\t\tSTRIKE', '"\t"\t']
+    document = read("\n".join([heading, *("\t".join([*locus, row]) for row in body)]), "a.txt")
+    assert document.content == ('"', "meg zocot", "", 'az"', '"')
+    assert {place.locus for place in document.places} == {" ".join(locus)}
+    assert "\taz\tpótolva\n" in written(document, "tsv").decode()
+
+
+def test_a_token_table_without_a_header():
+    document = read("1r\tvylag\t\n1r\tmeg zocot\tjegyzet\n1v\tur\t\n", "a.tsv")
+    assert loci(document) == [("vylag", "1r"), ("meg zocot", "1r"), ("ur", "1v")]
+
+
+@pytest.mark.parametrize("data", ["text\naz ur, ki\nmene, el\n", '"az ur, ki"\n"mene, el"\n'])
+def test_a_single_column_keeps_its_commas(data):
+    assert [text for text, _ in rows(read(data, "a.csv"))] == ["az ur, ki", "mene, el"]
+
+
+@pytest.mark.parametrize("header", ["", "word\ttext\n"])
+def test_an_ambiguous_column_is_not_guessed(header):
+    data = header + "vylag\tvilág\nygen\tigen\n"
+    with pytest.raises(InputError, match=r"ambiguous.*--column"):
+        read(data, "a.tsv")
+    assert read(data, "a.tsv", column="2").content == ("világ", "igen")
+
+
+def test_a_column_is_chosen_by_name():
+    data = "régi\túj\nvylag\tvilág\n"
+    assert read(data, "a.tsv", column="RÉGI").content == ("vylag",)
+    with pytest.raises(InputError, match="no column 'mai'"):
+        read(data, "a.tsv", column="mai")
+
+
+@pytest.mark.parametrize("row", ['2,"az ur', "2,az ur, ki"])
+def test_a_row_that_is_quoted_wrongly_is_named(row):
+    with pytest.raises(InputError, match=r"line 3: .*quotation mark"):
+        read(f"verse,text\n1,mene el\n{row}\n3,mene el\n", "a.csv")
+
+
+def test_text_output_keeps_the_table():
+    data = "verse\ttext\tnote\n1\taz ki-\tx\n2\traly ment\t\n\n3\t\türes\n4\tur\t\n"
+    expected = "verse\ttext\tnote\n1\tAZ KIRALY\tx\n2\tMENT\t\n\n3\t\türes\n4\tUR\t\n"
+    assert written(read(data, "a.tsv"), "text").decode() == expected
+
+
+def test_a_far_off_cell_is_refused_before_it_fills_memory():
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = "az"
+    saved = BytesIO()
+    book.save(saved)
+    with pytest.raises(LimitError, match="cells"):
+        read(saved.getvalue(), "a.xlsx")
+
+
+PIECES = [*"\t\t\t\n\n\n,;\"' =1\0\f\x85", "az", "az ur", "ki-", "text", "original", "normalized"]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=25).map("".join),
+    st.sampled_from(["a.tsv", "a.csv", "a.txt"]),
+    st.sampled_from([None, None, "2", "text"]),
+)
+def test_any_table_is_read_and_written_or_clearly_refused(data, name, column):
+    document = None
+    with suppress(InputError):
+        document = read(data, name, column=column)
+    if document:
+        starts = [place.start for place in document.places]
+        assert starts == sorted(starts)
+        assert starts[0] == 0
+        assert starts[-1] <= len(document.text)
+        for format in writers.NAMES:
+            written(document, format)

@@ -1,0 +1,132 @@
+"""Each output format, read back with another implementation."""
+
+import csv
+import json
+from io import BytesIO, StringIO
+
+import conllu
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lxml import etree, html
+
+from normalizer.errors import LimitError
+from normalizer.formats import writers
+from normalizer.formats.document import Decision
+from normalizer.formats.pairs import read_pairs
+from normalizer.formats.writers import xlsx
+from tests.formats.samples import read, shouted_units, written
+
+TABLES = ["tsv", "csv", "xlsx"]
+COLUMNS = ["locus", "original", "normalized", "confidence", "alternatives"]
+
+
+def cells(data, format):
+    if format == "xlsx":
+        sheets = openpyxl.load_workbook(BytesIO(data)).worksheets
+        rows = [row for sheet in sheets for row in sheet.iter_rows()]
+        assert all(cell.data_type != "f" for row in rows for cell in row)
+        return [["" if cell.value is None else cell.value for cell in row] for row in rows]
+    assert data.startswith(b"\xef\xbb\xbf")
+    dialect = csv.excel if format == "csv" else csv.excel_tab
+    rows = list(csv.reader(StringIO(data.decode("utf-8-sig"), newline=""), dialect))
+    assert not any(cell.lstrip().startswith(tuple("=+-@")) for row in rows for cell in row)
+    return rows
+
+
+@pytest.mark.parametrize("format", TABLES)
+def test_a_table_has_a_row_for_each_unit(format):
+    header, first, second = cells(written(read("\nki-\nraly,"), format), format)
+    assert header == COLUMNS
+    assert first[:3] + first[4:] == ["l. 2", "ki-@@raly", "KIRALY", "kiraly"]
+    assert float(first[3]) == 0.5
+    assert second[:3] == ["l. 3", ",", ","]
+
+
+@pytest.mark.parametrize("format", TABLES)
+def test_other_columns_are_carried_through(format):
+    document = read("folio\tform\tnormalized\tnote\n1r\tvr\túr\t=1+1\n", "a.tsv")
+    header, row = cells(written(document, format), format)
+    assert header == [*COLUMNS, "folio", "normalized (input)", "note"]
+    assert [*row[5:7], row[7].lstrip("'")] == ["1r", "úr", "=1+1"]
+
+
+PIECES = [*"'\"=+-@,;_ő1<&\x07", "az", "a z", "_x0041_", "original"]
+units = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join)
+
+
+@pytest.mark.parametrize("format", TABLES)
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(units, min_size=1, max_size=5))
+def test_an_export_holds_no_formula_and_trains_the_same_pairs(tmp_path_factory, format, tokens):
+    document = read("\n".join([*tokens, "a" * 999]), format="tokens")
+    path = tmp_path_factory.getbasetemp() / f"export.{format}"
+    path.write_bytes(written(document, format))
+    assert len(cells(path.read_bytes(), format)) == len(tokens) + 2
+    assert read_pairs(path) == [(u.original, u.normalized) for u in shouted_units(document.content)]
+
+
+def test_a_long_workbook_goes_on_in_further_sheets(monkeypatch):
+    monkeypatch.setattr(xlsx, "SHEET_ROWS", 3)
+    data = written(read("az ur ment el"), "xlsx")
+    assert [row[1] for row in cells(data, "xlsx")] == [
+        "original",
+        "az",
+        "ur",
+        "original",
+        "ment",
+        "el",
+    ]
+    assert read(data, "a.xlsx").content == ("az", "ur", "ment", "el")
+
+
+def test_a_word_too_long_for_excel_is_refused():
+    with pytest.raises(LimitError, match="Excel"):
+        written(read("a" * (xlsx.MAX_CELL_LENGTH + 1)), "xlsx")
+
+
+def test_jsonl_has_offsets_and_for_a_table_its_locus():
+    first, _ = map(json.loads, written(read(" az,"), "jsonl").splitlines())
+    assert (first["original"], first["start"], first["end"]) == ("az", 1, 3)
+    (unit,) = map(json.loads, written(read("page\tword\n1r\taz", "a.tsv"), "jsonl").splitlines())
+    assert (unit["normalized"], unit["locus"], unit["columns"]) == ("AZ", "1r", {"page": "1r"})
+
+
+def test_conllu():
+    first, second, third = conllu.parse(
+        written(read("az ki-\nraly. ur |\n\nez"), "conllu").decode()
+    )
+    assert first.metadata == {"sent_id": "1", "text": "az ki-@@raly."}
+    assert first[1]["misc"] == {
+        "Norm": "KIRALY",
+        "Confidence": "0.500",
+        "Locus": "l. 1",
+        "Doubtful": "Yes",
+        "SpaceAfter": "No",
+    }
+    assert [(token["id"], token["misc"]["Norm"]) for token in second] == [(1, "UR"), (2, "\\p")]
+    assert third[0]["form"] == "ez"
+
+
+def test_html_marks_doubt_and_charts_each_page():
+    view = html.fromstring(written(read("az ygen\n\fur"), "html"))
+    assert [word.text_content() for word in view.find_class("doubtful")] == ["ygen YGEN"]
+    assert [bar.get("height") for bar in view.iter("rect")] == ["70.0", "90.0"]
+    assert view.xpath("//@href | //@src") == ["#p1", "#p2"]
+
+
+def test_text_stays_text_in_html_and_tei():
+    hostile = '"><script>a</script>\x07'
+    document = read(f"page\tword\n{hostile}\t{hostile}\n", f"{hostile[:10]}.tsv")
+    decisions = {0: Decision("edited", hostile, hostile, hostile)}
+    assert not html.fromstring(written(document, "html", None, decisions)).xpath("//script")
+    assert not etree.fromstring(written(document, "tei", None, decisions)).findall(".//{*}script")
+
+
+@pytest.mark.parametrize("format", [name for name in writers.NAMES if name != "text"])
+def test_decisions_are_exported(format):
+    decisions = {3: Decision("edited", "Annotator", "halvány", "wr")}
+    data = written(read("az vr"), format, None, decisions)
+    shown = str(cells(data, format)) if format == "xlsx" else data.decode()
+    assert all(detail in shown for detail in ("edited", "Annotator", "halvány", "wr", "vr"))
