@@ -45,7 +45,9 @@ def add_error_handlers(app: FastAPI) -> None:
         return problem(503, str(error), RETRY_AFTER)
 
     @app.exception_handler(HTTPException)
-    async def refused(_: Request, error: HTTPException) -> Response:
+    async def refused(request: Request, error: HTTPException) -> Response:
+        if error.status_code == 405 and (allowed := _allowed_methods(request)):
+            return problem(405, f"This path takes only {allowed}.", {"Allow": allowed})
         # FastAPI answers whatever goes wrong in reading a body with the same bare 400.
         match error.__cause__:
             case OSError(strerror=cause) if error.status_code == 400:
@@ -68,3 +70,9 @@ def add_error_handlers(app: FastAPI) -> None:
             for fault in error.errors()[:_MOST_FAULTS_NAMED]
         )
         return problem(422, " ".join(faults))
+
+
+def _allowed_methods(request: Request) -> str:
+    """Starlette would name only those of the path's first route."""
+    template = getattr(request.scope.get("route"), "path", None)
+    return ", ".join(request.app.openapi()["paths"].get(template, ())).upper()

@@ -29,7 +29,7 @@ def test_generated_requests_get_the_described_answers(start_server, tmp_path):
             "run",
             f"{server.url}/openapi.json",
             f"--checks={','.join(CHECKS)}",
-            "--phases=examples,fuzzing",
+            "--phases=examples,coverage,fuzzing",
             f"--max-examples={os.environ.get('EXAMPLES', 10)}",
             "--seed=1",
             "--generation-database=none",
@@ -50,3 +50,8 @@ def test_the_examples_are_accepted(server):
     examples = description["components"]["schemas"]["NormalizeRequest"]["examples"]
     answers = [server.client.post("/v1/normalize", json=example).json() for example in examples]
     assert ["szerint" in answer["text"] for answer in answers] == [True, True]
+
+
+def test_a_wrong_method_is_told_all_the_right_ones(server):
+    response = server.client.put("/v1/jobs/1")
+    assert (response.status_code, response.headers["allow"]) == (405, "GET, DELETE")
