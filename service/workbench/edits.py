@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 from msgspec.structs import replace
 
@@ -138,7 +137,9 @@ def _split(document: StoredDocument, word: Word, at: int) -> Change:
     left, right = word.original[:at].rstrip(), word.original[at:].lstrip()
     if not left or not right or len(word.uploaded) < 2 or unicodedata.combining(right[0]):
         raise InputError(f"The word at {word.start} cannot be split at {at}. Cut between letters.")
-    cut = at if word.source is None else _cut_in_source(word.original, word.source, at)
+    # A corrected word's source is cut beside the uncorrected part, leaving a letter on each side.
+    cut = len(word.uploaded) - len(right) if word.uploaded.endswith(right) else at
+    cut = max(1, min(cut, len(word.uploaded) - 1))
     left_source, right_source = word.uploaded[:cut].rstrip(), word.uploaded[cut:].lstrip()
     left_end, right_start = word.start + len(left_source), word.end - len(right_source)
     line = document.line_at(right_start)
@@ -154,10 +155,3 @@ def _split(document: StoredDocument, word: Word, at: int) -> Change:
     )
     parts = (_transcribed(first, left, left_source), _transcribed(second, right, right_source))
     return Change((word,), parts)
-
-
-def _cut_in_source(corrected: str, source: str, at: int) -> int:
-    """The place in the uploaded text that answers to `at`, leaving a letter on either side."""
-    blocks = SequenceMatcher(None, corrected, source).get_opcodes()
-    _, start, _, source_start, source_end = next(block for block in blocks if at <= block[2])
-    return max(1, min(source_start + at - start, source_end, len(source) - 1))

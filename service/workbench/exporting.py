@@ -1,11 +1,11 @@
 """A document with its decisions, written in an output format."""
 
+import dataclasses
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import PureWindowsPath
 
 from fastapi import Response
-from msgspec.structs import replace
 
 from normalizer import Candidate, Unit
 from normalizer.formats import readers, writers
@@ -30,12 +30,20 @@ def export(workbench: Workbench, document: StoredDocument, format: str) -> Respo
     numbers = [page.number for page in document.outline()]
     text: list[str] = []
     decisions = {}
+    as_uploaded = set()
     for number in numbers:
         for word in document.words.on_page(number):
             text += (word.gap, word.uploaded)
             decisions[word.start] = _decision(word)
+            if word.status == "automatic" and not word.revision:
+                as_uploaded.add(word.start)
+    manuscript = _manuscript(document, "".join(text))
+    # What the file had settled would overrule the annotators, so only the untouched part stays so.
+    settled = [unit for unit in manuscript.settled if unit.start in as_uploaded]
     units = (_unit(word) for page in workbench.pages(document, numbers) for word in page.words)
-    writers.write(_manuscript(document, "".join(text)), units, format, output, decisions)
+    writers.write(
+        dataclasses.replace(manuscript, settled=settled), units, format, output, decisions
+    )
     return download_output(output.getvalue(), name, format)
 
 
@@ -71,7 +79,7 @@ def _manuscript(document: StoredDocument, text: str) -> Document:
         (document.id,),
     )
     first, *rest = (Place.of_line(*line) for line in lines)
-    return Document(source, "text", text, [replace(first, start=0), *rest])
+    return Document(source, "text", text, [Place.of_line(0, first.page, first.line), *rest])
 
 
 def _decision(word: Word) -> Decision:

@@ -10,9 +10,9 @@ from .actions import Action, Revert
 from .documents import NotFoundError, StoredDocument
 from .edits import ConflictError, changes_for
 from .records import Change, Step, Word, now
+from .words import from_row, to_row
 
 _STEP_COLUMNS = ", ".join(Step.__struct_fields__)
-_read_words = msgspec.json.Decoder(tuple[Word, ...]).decode
 
 
 def take_step(document: StoredDocument, action: Action) -> tuple[Step | None, int]:
@@ -151,4 +151,8 @@ def _record(document: StoredDocument, action: Action, changes: Sequence[Change])
 
 
 def _json(words: tuple[Word, ...]) -> str:
-    return msgspec.json.encode(words).decode()
+    return msgspec.json.encode([to_row(word) for word in words]).decode()
+
+
+def _read_words(json: str) -> tuple[Word, ...]:
+    return tuple(map(from_row, msgspec.json.decode(json)))

@@ -6,11 +6,13 @@ from itertools import chain, islice
 from sqlite3 import Connection
 
 import msgspec
+from msgspec.structs import replace
 from pydantic import Field
 
 from normalizer import Unit
 from normalizer.formats import document as model
 from normalizer.formats import readers
+from normalizer.formats.settled import overrule
 from normalizer.options import Brackets
 from normalizer.text.sections import sections
 
@@ -88,12 +90,17 @@ def _pages(
         workbench.normalizer.normalize_section(section, n=1, brackets=brackets)
         for section in sections(manuscript.content)
     )
+    settled = overrule(manuscript.text, manuscript.settled, units)
+    # What the file has regularized or marked as foreign stays, unless it admits to a doubt.
+    certain = {unit.start for unit in manuscript.settled if unit.confidence == 1}
     previous_end = 0
-    for page, lines in enumerate(pages_of(manuscript, units), 1):
+    for page, lines in enumerate(pages_of(manuscript, settled), 1):
         words = []
         for number, line in enumerate(lines):
             for unit in line.units:
-                words.append(_word(unit, page, number, manuscript.text[previous_end : unit.start]))
+                word = _word(unit, page, number, manuscript.text[previous_end : unit.start])
+                stays = unit.start in certain and unit.kind != "punctuation"
+                words.append(replace(word, status="automatic") if stays else word)
                 previous_end = unit.end
         yield lines, words
 

@@ -100,7 +100,7 @@ CREATE TABLE steps (
 );
 CREATE INDEX steps_by_document ON steps (document);
 
--- What a step did to one stretch of text: the words before and after, in JSON.
+-- What a step did to one stretch of text: the words before and after, as JSON arrays of rows.
 CREATE TABLE changes (
     step INTEGER NOT NULL REFERENCES steps,
     number INTEGER NOT NULL,

@@ -1,7 +1,8 @@
 """The table of a document's words. Every query that a step needs takes an index."""
 
 from collections.abc import Iterable, Sequence
-from sqlite3 import Connection, Row
+from sqlite3 import Connection
+from typing import Any
 
 import msgspec
 from msgspec.structs import astuple
@@ -23,7 +24,13 @@ _ON_PAGE = """start >= (SELECT start FROM pages WHERE document = ?1 AND number =
 _read_alternative = msgspec.json.Decoder(Alternative).decode
 
 
-def _word(row: Row) -> Word:
+def to_row(word: Word) -> tuple[object, ...]:
+    """The stored fields in order, as both this table and the history hold them."""
+    *values, alternative, _ = astuple(word)
+    return *values, alternative and msgspec.json.encode(alternative).decode()
+
+
+def from_row(row: Iterable[Any]) -> Word:
     *values, alternative = row
     values[_DOUBTFUL], values[_FOREIGN] = bool(values[_DOUBTFUL]), bool(values[_FOREIGN])
     return Word(*values, alternative and _read_alternative(alternative))  # type: ignore[call-arg]
@@ -47,7 +54,7 @@ class Words:
             f" ORDER BY {order} LIMIT {limit:d}",
             (self._document, *values),
         )
-        return [_word(row) for row in rows]
+        return [from_row(row) for row in rows]
 
     def on_page(self, number: int) -> list[Word]:
         return self.select(_ON_PAGE, number)
@@ -84,7 +91,15 @@ class Words:
         self._connection.executemany(
             f"INSERT OR REPLACE INTO words (document, {_COLUMNS}, search_original,"
             f" search_normalized) VALUES (?, {', '.join('?' * len(_FIELDS))}, ?, ?)",
-            map(self._row, new),
+            (
+                (
+                    self._document,
+                    *to_row(word),
+                    search_key(word.spelling),
+                    search_key(word.normalized),
+                )
+                for word in new
+            ),
         )
         self._count({word.page for words in (old, new) for word in words})
 
@@ -101,16 +116,6 @@ class Words:
             ),
         )
         self._count({word.page for word in words})
-
-    def _row(self, word: Word) -> tuple[object, ...]:
-        *values, alternative, _ = astuple(word)
-        return (
-            self._document,
-            *values,
-            alternative and msgspec.json.encode(alternative).decode(),
-            search_key(word.spelling),
-            search_key(word.normalized),
-        )
 
     def _count(self, pages: Iterable[int]) -> None:
         """Progress is kept by page, so that no step has to count the whole document."""

@@ -88,3 +88,18 @@ def test_the_token_comes_from_the_address_or_is_asked_for(start_server, new_desk
     asked.dialog.get_by_label("Access token").fill(token)
     asked.press("Enter")
     asked.ready()
+
+
+def test_ones_own_unforeseen_step_is_no_conflict(desk, tale):
+    tale.choose(tale.word("egy"), "égy", "A")
+    desk.expect_word("egy", "edited")
+    desk.press("ArrowRight")
+    # This tab does not know the step that it undoes, so it goes on from the old revision.
+    desk.context.set_offline(True)
+    desk.press("Control+z")
+    desk.type("ügy")
+    desk.press("Enter")
+    desk.context.set_offline(False)
+    desk.saved()
+    assert tale.word("egy")["normalized"] == "ügy"
+    expect(desk.page.get_by_role("alert")).to_have_count(0)

@@ -29,6 +29,19 @@ def test_pages_and_lines_are_the_manuscripts(server):
     assert (lines["zegen"], lines["varoſban"]) == ("1", "2")
 
 
+def test_a_files_own_regularizations_stay_until_an_annotator_changes_them(server):
+    choices = "<choice><orig>zegen</orig><reg>szögény</reg></choice> <choice><orig>ember</orig>"
+    tei = TEI.replace("<hi>zegen</hi> ember", f"{choices}<reg>embör</reg></choice>")
+    manuscript = Manuscript(server.client, tei, "tale.xml")
+    word = manuscript.word("zegen")
+    assert (word["normalized"], word["status"]) == ("szögény", "automatic")
+
+    manuscript.choose(word, "szögín")
+    assert "szögín embör" in manuscript.export("text").text
+    again = Manuscript(server.client, manuscript.export("tei").content, "tale.xml")
+    assert [again.word(word)["normalized"] for word in ("zegen", "ember")] == ["szögín", "embör"]
+
+
 @pytest.mark.parametrize("separator", [" ", "\n"])
 def test_a_long_line_or_token_list_is_cut_into_pages(server, separator):
     form = {"from": "text" if separator == " " else "tokens"}

@@ -5,6 +5,7 @@ import threading
 import httpx
 
 from normalizer.service.workbench.learning import MAX_ADAPTED_DOCUMENTS
+from normalizer.training import train
 from tests.workbench.manuscript import TEXT, Manuscript
 
 
@@ -66,3 +67,20 @@ def test_of_simultaneous_choices_exactly_one_wins(tale):
         thread.join()
     assert sorted(statuses) == [200] + [409] * 5
     assert tale.word("harom")["normalized"] == tale.word("harom")["annotator"]
+
+
+def test_checked_words_outlast_a_model_trained_on_their_export(start_server, tmp_path):
+    server = start_server()
+    tale = Manuscript(server.client)
+    for word in tale.words(suggest=False)[:12]:
+        tale.choose(word, word["normalized"] + "ka" * (word["kind"] == "word"))
+    before = [word["normalized"] for word in tale.words()]
+    (tmp_path / "pairs.tsv").write_bytes(tale.export("pairs").content)
+    server.stop()
+    train(tmp_path / "model", pairs=[tmp_path / "pairs.tsv"])
+
+    renewed = start_server("--model", str(tmp_path / "model"), "--db", str(server.database))
+    tale.client = renewed.client
+    after = [word["normalized"] for word in tale.words()]
+    assert after[:12] == before[:12]
+    assert after[12:] != before[12:]

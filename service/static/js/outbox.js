@@ -5,11 +5,13 @@
 // is harmless. A step that the server refuses stays until the annotator has seen why.
 
 import { request } from "./api.js";
+import { overruling } from "./conflicts.js";
 import { recallAll, remember } from "./preferences.js";
 import { sleep } from "./timing.js";
 
 const PREFIX = "outbox:";
 const LONGEST_RETRY_MILLISECONDS = 4000;
+const MOST_KEYS_REMEMBERED = 1000;
 const TIMEOUT_MILLISECONDS = 30_000;
 
 export function newKey() {
@@ -18,7 +20,7 @@ export function newKey() {
 }
 
 /**
- * An entry is `{document, step, patch}`: the request, and the words as they will be after it.
+ * An entry is `{document, step, seen, patch}`: the request, and its words before and after.
  * Events: `change`, `saved` with `{entry, reply}`, and `refused` with `{entry}`.
  */
 class Outbox extends EventTarget {
@@ -27,6 +29,7 @@ class Outbox extends EventTarget {
   failure = null;
   #sending = false;
   #order = 0;
+  #ownKeys = [];
   #durable = true;
 
   /** Takes up what an earlier visit left. */
@@ -43,6 +46,7 @@ class Outbox extends EventTarget {
 
   add(entry) {
     entry.order = this.#order = Math.max(this.#order + 1, Date.now());
+    this.#ownKeys = [...this.#ownKeys.slice(-MOST_KEYS_REMEMBERED), entry.step.key];
     this.#keep(entry);
     this.waiting.push(entry);
     this.#send();
@@ -92,11 +96,22 @@ class Outbox extends EventTarget {
       this.#emit("saved", { entry, reply });
     } catch (error) {
       if (!error.isFinal) return error;
+      if (this.#overruleOwn(entry, error.body.conflicts)) return null;
       entry.refusal = { message: error.message, conflicts: error.body.conflicts };
       this.#keep(this.waiting.shift());
       this.#emit("refused", { entry });
     }
     return null;
+  }
+
+  /** An undo or an apply-to-all reaches words that the tab could not foresee. That is no conflict:
+   * the annotator's later step wins, and stays first in line. */
+  #overruleOwn(entry, conflicts = []) {
+    const isOwn = ({ word }) => !word.revision || this.#ownKeys.includes(word.revision);
+    const step = conflicts.length && conflicts.every(isOwn) && overruling(entry, conflicts);
+    if (!step || JSON.stringify(step) === JSON.stringify(entry.step)) return false;
+    entry.step = step;
+    return true;
   }
 
   #emit(name, detail) {

@@ -1,6 +1,6 @@
 // Shows how saving goes: the state in the header, and a notice for each failure or conflict.
 
-import { annotator } from "./annotator.js";
+import { overruling, yielding } from "./conflicts.js";
 import { fill, h, icon } from "./dom.js";
 import { t } from "./i18n.js";
 import { notify } from "./notices.js";
@@ -33,13 +33,16 @@ export function showSaveState() {
   }
 }
 
-function resend(entry, changes = {}) {
-  const step = { ...entry.step, ...changes, key: newKey(), annotator: annotator() };
-  const starts = new Set(step.words?.map((word) => word.start));
-  const patch = entry.patch
-    .filter((word) => step.action !== "choose" || starts.has(word.start))
-    .map((word) => ({ ...word, revision: step.key }));
-  if (step.words?.length !== 0) outbox.add({ document: entry.document, step, patch });
+/** Replaces a refused entry with a new `step`, if there is one. */
+function resend(entry, step) {
+  if (step) {
+    const key = newKey();
+    const named = [step.word, ...(step.words ?? [])].map((word) => word?.start);
+    const patch = entry.patch
+      .filter((word) => !step.words || named.includes(word.start))
+      .map((word) => ({ ...word, revision: key }));
+    outbox.add({ ...entry, refusal: null, step: { ...step, key }, patch });
+  }
   outbox.forget(entry);
 }
 
@@ -53,7 +56,7 @@ function showRefusal(entry) {
     h("p", {}, entry.refusal.message),
   ];
   const actions = {
-    [t("save.again")]: () => resend(entry),
+    [t("save.again")]: () => resend(entry, entry.step),
     [t("save.discard")]: () => outbox.forget(entry),
   };
   notify(message, { actions, problem: true, lasting: true });
@@ -77,23 +80,8 @@ function showConflict(entry) {
     ),
   ];
 
-  const wanted = entry.step.words ?? [entry.step.word];
-  const rival = (mine) => conflicts.find((theirs) => theirs.start === mine.start);
-  const renewed = (mine) => ({ ...mine, revision: rival(mine)?.word.revision ?? mine.revision });
-  const actions = {
-    [t("conflict.keep")]: () => {
-      // The step was refused whole; its uncontested choices still stand.
-      if (entry.step.action !== "choose") outbox.forget(entry);
-      else resend(entry, { words: wanted.filter((mine) => !rival(mine)) });
-    },
-  };
-  // A choice made for other word boundaries cannot be laid over the new ones.
-  const sameSpan = (a, b) => a.start === b.start && a.end === b.end;
-  if (conflicts.every(({ word }) => entry.patch.some((mine) => sameSpan(mine, word)))) {
-    actions[t("conflict.overrule")] = () => {
-      const { word, words } = entry.step;
-      resend(entry, { word: word && renewed(word), words: words?.map(renewed) });
-    };
-  }
+  const actions = { [t("conflict.keep")]: () => resend(entry, yielding(entry, conflicts)) };
+  const mine = overruling(entry, conflicts);
+  if (mine) actions[t("conflict.overrule")] = () => resend(entry, mine);
   notify(message, { actions, problem: true, lasting: true });
 }

@@ -42,7 +42,7 @@ export async function askSplit(word, steps) {
   const letters = word.original.match(/\S\p{M}*\s*/gu);
   const cuts = letters.slice(1).map((_, index) => [...letters.slice(0, index + 1).join("")].length);
   const spaces = cuts.filter((_, index) => /\s$/.test(letters[index]));
-  if (!cuts.length) return notify(t("split.short"));
+  if (!cuts.length || word.end - word.start < 2) return notify(t("split.short"));
   if (spaces.length === 1) return steps.split(spaces[0]);
 
   // Start where the suggestion has its space, in proportion, or else in the middle.

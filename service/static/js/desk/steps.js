@@ -13,6 +13,7 @@ import { isChecked, isPunctuation } from "../words.js";
 const MOST_STEPS_REMEMBERED = 200;
 
 const reference = ({ start, revision }) => ({ start, revision });
+const uploaded = (word) => word.source ?? word.original;
 const length = (text) => [...text].length;
 
 /** A word whose suggestion is yet to come. */
@@ -22,6 +23,7 @@ const unchecked = (word, changes) => ({
   annotator: null,
   candidates: null,
   alternative: null,
+  spelling: null,
   provisional: true,
   ...changes,
 });
@@ -34,8 +36,10 @@ function decided(word, normalized) {
 }
 
 export class Steps {
-  /** This visit's steps, which can be undone without waiting. The server knows the earlier ones. */
+  /** The tops of the server's stacks. A step with its words can be reverted without waiting. */
   #stacks = { undo: [], redo: [] };
+  /** After a new step, the server has nothing from earlier visits to redo. */
+  #hasStepped = false;
   /** The keys of steps whose effect only the server's reply will show. */
   #unseen = new Set();
 
@@ -45,6 +49,7 @@ export class Steps {
     store.on("saved", ({ entry, reply }) => this.#saved(entry.step, reply));
     store.on("refused", () => {
       this.#stacks = { undo: [], redo: [] };
+      this.#hasStepped = false;
       cursor.renew();
     });
   }
@@ -78,7 +83,7 @@ export class Steps {
   /** Gives `form` to the cursor's word and to `others`, or else to all unchecked ones like it. */
   applyToAll(form, others) {
     const { word } = this.cursor;
-    const like = (other) => other.spelling === word.spelling && !isChecked(other);
+    const like = (other) => word.spelling && other.spelling === word.spelling && !isChecked(other);
     const before = (others ?? this.store.loadedWords().filter(like)).filter(
       (other) => other.start !== word.start,
     );
@@ -99,10 +104,14 @@ export class Steps {
     const rest = end ? following.filter((word) => word.end <= end) : following.slice(0, 1);
     if (!rest.length) return notify(t("join.last"));
     const words = [first, ...rest];
+    const across = (text) =>
+      words.map((word, index) => (index ? word.gap : "") + text(word)).join("");
+    const [original, source] = [across((word) => word.original), across(uploaded)];
     const joined = unchecked(first, {
       end: rest.at(-1).end,
       kind: "word",
-      original: first.original + rest.map((word) => word.gap + word.original).join(""),
+      original,
+      source: source === original ? null : source,
       normalized: words.map((word) => word.normalized).join(""),
     });
     this.#take({ action: "join", words: words.map(reference) }, words, [joined]);
@@ -112,15 +121,29 @@ export class Steps {
   split(at) {
     const { word } = this.cursor;
     const step = { action: "split", word: reference(word), at };
-    // Where a corrected transcription is cut in the source is for the server to work out.
-    if (word.source != null) return this.#takeUnseen(step);
-    const letters = [...word.original];
-    const left = letters.slice(0, at).join("").trimEnd();
-    const right = letters.slice(at).join("").trimStart();
-    const part = (original, span) => unchecked(word, { original, normalized: original, ...span });
+    const cut = (text, place) => {
+      const letters = [...text];
+      return [
+        letters.slice(0, place).join("").trimEnd(),
+        letters.slice(place).join("").trimStart(),
+      ];
+    };
+    // The parts must start where the server will put them: this follows `_split` in edits.py.
+    const source = uploaded(word);
+    const written = cut(word.original, at);
+    const place = source.endsWith(written[1]) ? length(source) - length(written[1]) : at;
+    const [left, right] = cut(source, Math.max(1, Math.min(place, length(source) - 1)));
+    const part = (original, source, span) =>
+      unchecked(word, {
+        original,
+        normalized: original,
+        source: source === original ? null : source,
+        ...span,
+      });
+    const gap = source.slice(left.length, -right.length);
     const parts = [
-      part(left, { end: word.start + length(left) }),
-      part(right, { start: word.end - length(right), note: null }),
+      part(written[0], left, { end: word.start + length(left) }),
+      part(written[1], right, { start: word.end - length(right), gap, note: null }),
     ];
     this.#take(step, [word], parts);
   }
@@ -133,8 +156,8 @@ export class Steps {
 
   transcribe(original) {
     const { word } = this.cursor;
-    const source = word.source ?? word.original;
-    const corrected = { original, source: source === original ? null : source };
+    const source = uploaded(word);
+    const corrected = { original, spelling: null, source: source === original ? null : source };
     const after = isChecked(word)
       ? { ...word, ...corrected, candidates: null }
       : unchecked(word, corrected);
@@ -142,48 +165,71 @@ export class Steps {
   }
 
   accept(confidence) {
-    this.#takeUnseen({ action: "accept", confidence });
+    this.#remember(this.#sendUnseen({ action: "accept", confidence }));
   }
 
   /** `action` is "undo" or "redo". */
   revert(action) {
     const last = this.#stacks[action].pop();
-    if (!last) return this.#takeUnseen({ action });
-    const key = this.#send({ action, step: last.key }, last.before);
     const opposite = this.#stacks[action === "undo" ? "redo" : "undo"];
-    opposite.push({ key, before: last.after, after: last.before });
-    this.cursor.go(last.before[0]);
+    if (last?.before) {
+      const key = this.#send({ action, step: last.key }, last.after, last.before);
+      opposite.push({ key, before: last.after, after: last.before });
+      this.cursor.go(last.before[0]);
+    } else if (!last && action === "redo" && this.#hasStepped) {
+      notify(t("step.no.redo"));
+    } else {
+      opposite.push(this.#sendUnseen({ action }));
+    }
   }
 
   #take(step, before, after) {
-    const key = this.#send(step, after);
-    const undo = [...this.#stacks.undo.slice(-MOST_STEPS_REMEMBERED), { key, before, after }];
-    this.#stacks = { undo, redo: [] };
+    const key = this.#send(step, before, after);
+    this.#remember({ key, before, after });
     const { word } = this.cursor;
     this.cursor.hold(after[0].start === word.start ? { ...after[0], revision: key } : word);
   }
 
-  #takeUnseen(step) {
-    this.#stacks = { undo: [], redo: [] };
-    this.#unseen.add(this.#send(step, []));
+  #remember(taken) {
+    this.#stacks = { undo: [...this.#stacks.undo.slice(-MOST_STEPS_REMEMBERED), taken], redo: [] };
+    this.#hasStepped = true;
   }
 
-  #send(step, words) {
+  #sendUnseen(step) {
+    const key = this.#send(step, [], []);
+    this.#unseen.add(key);
+    return { key };
+  }
+
+  #send(request, before, after) {
     const key = newKey();
-    const patch = words.map((word) => ({ ...word, revision: key }));
-    outbox.add({ document: this.store.id, step: { ...step, key, annotator: annotator() }, patch });
+    const patch = after.map((word) => ({ ...word, revision: key }));
+    const seen = before.map(({ start, end, original }) => ({ start, end, original }));
+    const step = { ...request, key, annotator: annotator() };
+    outbox.add({ document: this.store.id, step, seen, patch });
     return key;
   }
 
   #saved({ action, key }, { step, skipped }) {
-    if (skipped) notify(t("step.skipped", { count: skipped }), { problem: true });
-    if (action === "apply" || action === "accept")
-      notify(t(`step.${action}`, { count: step.words }));
     const unseen = this.#unseen.delete(key);
+    if (skipped) notify(t("step.skipped", { count: skipped }), { problem: true });
+    if (action === "apply" || action === "accept") {
+      notify(t(`step.${action}`, { count: step.words }));
+    }
     if (!step) notify(t(`step.no.${action}`));
-    else if (unseen && action !== "accept" && step.start != null)
-      this.cursor.go({ start: step.start });
-    else if (unseen || skipped) this.cursor.renew();
+    // The server keeps no such step on its stacks.
+    if (!step || (action === "accept" && !step.words)) this.#drop(key);
     if (unseen || action === "apply") this.store.refreshOutline().catch(() => {});
+
+    const hasGoneOn = outbox.waiting.length || document.querySelector("dialog[open]");
+    if (!(unseen || skipped) || hasGoneOn || this.cursor.editing) return;
+    if (action === "accept" || step?.start == null) this.cursor.renew();
+    else this.cursor.go({ start: step.start });
+  }
+
+  #drop(key) {
+    for (const [name, stack] of Object.entries(this.#stacks)) {
+      this.#stacks[name] = stack.filter((taken) => taken.key !== key);
+    }
   }
 }
