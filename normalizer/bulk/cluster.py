@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from normalizer.bulk.engine import Engine, Recipe, pack, unpack
 from normalizer.bulk.workers import Pending, Workers, WorkersLost
 from normalizer.errors import NormalizerError
+from normalizer.ranking.hunspell import find_dictionary
 from normalizer.text.sections import Section
 
 _CONNECT_SECONDS = 10
@@ -23,8 +24,8 @@ _ENGINES_KEPT = 2
 @dataclass(frozen=True)
 class _Shipment:
     recipe: Recipe
-    """With paths that are relative to the folder that the files are unpacked in."""
     files: dict[str, bytes]
+    """The model's and any Hunspell dictionary's, in place of the recipe's paths."""
     signature: str
 
 
@@ -75,12 +76,12 @@ def cluster_workers(
 
 
 def _ship(engine: Engine) -> _Shipment:
-    folder, dictionary = engine.normalizer.folder, engine.recipe.dictionary
+    folder = engine.normalizer.folder
     paths = {f"model/{path.name}": path for path in folder.iterdir() if path.is_file()}
-    recipe = replace(engine.recipe, model=Path("model"))
-    if dictionary:
-        paths |= {dictionary.stem + end: dictionary.with_suffix(end) for end in (".dic", ".aff")}
-        recipe = replace(recipe, dictionary=Path(dictionary.name))
+    recipe = replace(engine.recipe, model=None, dictionary=None)
+    if recipe.options.get("morphology") == "hunspell":
+        dictionary = find_dictionary(engine.recipe.dictionary)
+        paths |= {f"words{end}": Path(f"{dictionary}{end}") for end in (".dic", ".aff")}
     files = {name: path.read_bytes() for name, path in paths.items()}
     return _Shipment(recipe, files, engine.signature)
 
@@ -111,8 +112,8 @@ def _load(shipment: _Shipment) -> tuple[Engine, TemporaryDirectory[str]]:
     (root / "model").mkdir()
     for name, content in shipment.files.items():
         (root / name).write_bytes(content)
-    dictionary = recipe.dictionary and root / recipe.dictionary
+    dictionary = root / "words.dic" if "words.dic" in shipment.files else None
     engine = Engine(replace(recipe, model=root / "model", dictionary=dictionary))
     if engine.signature != shipment.signature:
-        raise WorkersLost("A worker has another version of the normalizer, or of its dictionary.")
+        raise WorkersLost("A worker has another version of the normalizer; install the same one.")
     return engine, folder

@@ -3,10 +3,12 @@
 import hashlib
 import threading
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
 
+from normalizer import Normalizer
 from normalizer.options import OptionValues
 from normalizer.results import Unit
 from normalizer.text.sections import Section
@@ -28,13 +30,18 @@ class Engine:
     """Normalizes sections, from any number of threads."""
 
     def __init__(self, recipe: Recipe) -> None:
-        from normalizer import Normalizer
-
         self.recipe = recipe
         self.normalizer = Normalizer(recipe.model, dictionary=recipe.dictionary)
-        corrections = hashlib.sha256(msgspec.json.encode(sorted(recipe.corrections))).hexdigest()
-        self.signature = f"{self.normalizer.signature(**recipe.options)}|{corrections}"
+        self._settings = self.normalizer.signature(**recipe.options)
         self._thread = threading.local()
+
+    @cached_property
+    def signature(self) -> str:
+        """Engines with equal signatures give equal results."""
+        from importlib.metadata import version
+
+        corrections = hashlib.sha256(msgspec.json.encode(sorted(self.recipe.corrections)))
+        return f"{version('old-hungarian-normalizer')}|{self._settings}|{corrections.hexdigest()}"
 
     def normalize(self, section: Section) -> list[Unit]:
         adaptation = getattr(self._thread, "adaptation", None)

@@ -63,13 +63,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
+    options = shared.option_values(arguments)
+    output_format, jobs = _plan(arguments)
+
     from normalizer.bulk.engine import Engine, Recipe
     from normalizer.bulk.runner import Formats, Runner
     from normalizer.bulk.workers import StartWorkers, local_workers, usable_cores
     from normalizer.cli.run_report import Report
 
-    options = shared.option_values(arguments)
-    output_format, jobs = _plan(arguments)
     formats = Formats(output_format, arguments.input_format, arguments.encoding, arguments.column)
     corrections = tuple(shared.read_corrections(arguments))
     shared.announce_compiling()

@@ -1,5 +1,6 @@
 """Modern text for training: plain text, CoNLL-U (Plus) or word counts."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -14,8 +15,12 @@ from normalizer.text.marks import LETTER, TOKEN, strip_marks
 
 _COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
 _CONLLU_ROW = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){9}")
-_WORD_COUNT = re.compile(r'"?(?P<word>[^\t]+?)"?(?:[\t;,] ?|(?<! ) +)"?(?P<count>\d{1,15})"?')
-_COUNT_WORD = re.compile(r"(?P<count>\d{1,15})[\t;, ](?P<word>\S+)")
+_COUNT = (
+    r"(?P<grouped>[1-9]\d{0,2}(?:[,.' \u00a0\u202f]\d{3}){1,4})"
+    r"|(?P<count>\d{1,15}(?:[.,]\d+)?(?:[eE]\+?\d\d?)?)"
+)
+_WORD_COUNT = re.compile(rf'"?(?P<word>[^\t]+?)"?(?:[\t;,] ?|(?<! ) +)"?(?:{_COUNT})"?')
+_COUNT_WORD = re.compile(rf"(?:{_COUNT})[\t;, ](?P<word>\S+)")
 _SENTENCE_END = re.compile(r"(?<=[.!?…])\s|\n\s*\n")
 
 
@@ -64,9 +69,10 @@ def _counts(source: Source, lines: list[str], row: re.Pattern[str]) -> dict[str,
     for number, line in enumerate(lines, 1):
         line = line.strip().rstrip(";,")
         if len(line) < 1000 and (match := row.fullmatch(line)):
-            counts[match["word"].strip()] += int(match["count"])
+            count = match["count"] or "".join(filter(str.isdigit, match["grouped"]))
+            counts[match["word"].strip()] += math.ceil(float(count.replace(",", ".")))
         elif line and counts:  # What precedes the first count is a title or a header.
-            raise source.error(f"{line[:40]!r} is not a word with a whole-number count", number)
+            raise source.error(f"{line[:40]!r} is not a word and its count", number)
     return dict(+counts)
 
 

@@ -28,7 +28,8 @@ _PAD = r"[^\S\r\n]*+"
 
 # Every repetition that can fail after consuming input is bounded, which keeps scanning linear.
 _MARK = rf"(?:-{{0,2}}+(?:@|={_UNSTRUCK})(?:[-@]|={_UNSTRUCK}){{0,8}}+)"
-_LINE_BREAK = rf"(?:[{BREAK_SIGNS}](?:@@)?| ¬){_PAD}(?:{LINE_END.pattern}){_PAD}(?:[{BREAK_SIGNS}]{_UNSTRUCK})?"
+_SIGN = rf"(?:[{BREAK_SIGNS}]{_UNSTRUCK})"
+_LINE_BREAK = rf"(?:{_SIGN}(?:@@)?| ¬){_PAD}(?:{LINE_END.pattern}){_PAD}{_SIGN}?"
 _GROUP = "|".join(
     rf"\{opening}[-{_IN_WORD}.…{_DOTS}@]{{1,100}}+\{closing}"
     for opening, closing in zip(OPENING, CLOSING, strict=True)

@@ -14,7 +14,7 @@ def render(text: str, units: Iterable[Unit]) -> str:
     A word that runs over a line end is written whole on its first line, with any punctuation that
     touches it; the line end then takes the place of the next space.
     """
-    pieces = []
+    pieces: list[str] = []
     position = 0
     line_ends = ""
     for unit in units:

@@ -60,7 +60,7 @@ def _cut_text(text: str, near: int) -> int:
     """The best place around `near`: after a blank line, else a line end, else a space."""
     margin = max(0, near - _LEEWAY - MAX_PASSAGE_LENGTH)
     inside = bracketed(text[margin : near + _LEEWAY + MAX_PASSAGE_LENGTH]) or b""
-    places = []
+    places: list[tuple[int, int, int]] = []  # Rank, distance, offset.
     for space in _SPACE.finditer(text, near - _LEEWAY):
         start, end = space.span()
         if places and end > near + _LEEWAY:

@@ -48,6 +48,7 @@ def rows(document):
         ("a.tsv", "Buch\tKap\tNr\tZeile\nMt\t1\t1\taz ur, ki\nMt\t1\t2\tmene el\n"),
         ("a.csv", 'Mt,1,1,"az ur, ki"\nMt,1,2,mene el\n'),
         ("a.csv", "Mt;1;1;az ur, ki\nMt;1;2;mene el\n"),
+        ("a.csv", "vers;szöveg;könyv;fejezet\n1;az ur, ki;Mt;1\n2;mene el;Mt;1\n"),
         ("a.csv", "sep=;\nMt;1;1;az ur, ki\nMt;1;2;mene el\n"),
         ("a.csv", "Proba;;\n;;\n BETŰHŰ ;Locus;x\naz ur, ki;Mt 1 1;az\nmene el;Mt 1 2;ez\n"),
         ("a.txt", 'locus,Text\nMt 1 1,"az ur, ki"\nMt 1 2,mene el\n'),
@@ -61,7 +62,7 @@ def rows(document):
             ),
         ),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_verse_table_reads_the_same_however_it_was_saved(name, data):
     document = read(data, name)

@@ -1,5 +1,7 @@
 """Reading TEI, and editing it in place."""
 
+import dataclasses
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -106,6 +108,20 @@ def choice(original, form, cert="0.900"):
 )
 def test_where_the_choice_goes(before, after):
     assert canonical(edited(tei(f"<p>{before}</p>"))) == canonical(tei(f"<p>{after}</p>"))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (choice("<hi>v</hi>r", "vér"), choice("<hi>v</hi>r", "VR")),
+        ('<w norm="vér">vr</w>', f"<w>{choice('vr', 'VR')}</w>"),
+    ],
+)
+def test_a_regularization_that_is_no_longer_settled_gives_way(before, after):
+    kept = choice("az", "a")
+    document = read(tei(f"<p>{kept} {before}</p>"), "a.xml")
+    document = dataclasses.replace(document, settled=document.settled[:1])
+    assert canonical(written(document, "tei")) == canonical(tei(f"<p>{kept} {after}</p>"))
 
 
 def test_a_prefixed_namespace_and_the_prolog_are_kept():

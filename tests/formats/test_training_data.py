@@ -31,6 +31,7 @@ def save(tmp_path):
         "ygen;igen\n;\nmeg zocot;megszokott\n",
         "ygen,igen\n\nmeg zocot,megszokott\n",
         "lap sor\n1r\t1\tygen\tigen\t\n\n1r\t2\tmeg zocot\tmegszokott\tjegyzet\n",
+        "Proba\nÉv:\t1490\n\nlap\n1r\tygen\tigen\t\n\n1r\tmeg zocot\tmegszokott\t\n",
         "1\tygen\tigen\n\n2\tmeg zocot\tmegszokott\n",
     ],
 )
@@ -109,6 +110,11 @@ def test_word_counts(save, text):
     assert read_modern(save(text)) == ([], {"az": 7, "úr": 2})
 
 
+@pytest.mark.parametrize("count", ["1200", "1,200", "1.200", "1\u00a0200", "1200.0", "1.2E+03"])
+def test_counts_as_spreadsheets_write_them(save, count):
+    assert read_modern(save(f"az\t{count}\n")).counts == {"az": 1200}
+
+
 def test_modern_folders_are_searched_in_order(save, tmp_path):
     files = [save("az", name) for name in ("a.txt", "b/a.txt")]
     save("az", ".hidden")
@@ -122,7 +128,9 @@ def test_rule_table(save, text):
     assert read_rule_table(save(text)) == [("sz", "z", 2.5), ("ö", "ew", 1.0)]
 
 
-@pytest.mark.parametrize("row", ["ö\tew\tsok", "ö\tew\t-1", "ö\tew\tnan", "\tew\t1"])
+@pytest.mark.parametrize(
+    "row", ["ö\tew\tsok", "ö\tew\t-1", "ö\tew\tnan", "ö\tew\t1,200", "\tew\t1"]
+)
 def test_a_bad_rule_is_named(save, row):
     with pytest.raises(InputError, match="line 2"):
         read_rule_table(save(f"sz\tz\t2\n{row}\nk\tc\t1\n"))

@@ -35,6 +35,8 @@ def _recognize(source: "Source") -> str:
     for name in (*(name for name in NAMES if name not in _FALLBACKS), *_FALLBACKS):
         if reader(name).recognizes(source):
             return name
+    if not source.data.strip():
+        raise source.error("is empty")
     raise source.error(
         "is not plain text, DOCX, a table, TEI, PAGE or ALTO; save it as one of these, "
         "or name its format with --from"

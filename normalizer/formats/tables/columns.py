@@ -1,5 +1,6 @@
 """Finding the columns that hold the original, the normalization and the locus."""
 
+from collections.abc import Container
 from itertools import groupby
 
 from normalizer.formats.tables import names
@@ -46,8 +47,8 @@ def locus_columns(table: Table, text: int) -> list[int]:
     """The columns with a locus's name; failing that, the labels and numbers before the text."""
     if table.corpus_loci:
         return list(range(table.corpus_loci))
-    found = named(table, frozenset({"locus"})) or named(table, names.LOCUS)
-    found = [index for index in found if index != text]
+    found = named(table, {"locus"}) or named(table, names.LOCUS)
+    found = sorted(set(found) - {text}, key=lambda index: names.LOCUS.index(table.keys[index]))
     textual = _textual_columns(table)
     return found or [i for i in range(text) if i not in textual and table.sample(i)]
 
@@ -59,7 +60,7 @@ def holds_tokens(table: Table, text: int) -> bool:
     return not _is_prose(table.sample(text))
 
 
-def named(table: Table, wanted: frozenset[str]) -> list[int]:
+def named(table: Table, wanted: Container[str]) -> list[int]:
     return [index for index, key in enumerate(table.keys) if key in wanted]
 
 
@@ -72,7 +73,7 @@ def _named_originals(table: Table) -> list[int]:
 
 
 def _asked_column(table: Table, asked: str) -> int:
-    found = named(table, frozenset({names.key(asked)}))
+    found = named(table, {names.key(asked)})
     if len(found) == 1:
         return found[0]
     if asked.isdecimal() and len(asked) < 9 and 1 <= int(asked) <= table.width:
@@ -86,11 +87,8 @@ def _textual_columns(table: Table) -> list[int]:
     """The columns that are not numbers, labels such as a book's name, or occasional notes."""
     samples = {index: table.sample(index) for index in range(table.width)}
     numbered = [index for index, cells in samples.items() if is_numbering(cells)]
-    found = [
-        index
-        for index, cells in samples.items()
-        if index not in numbered + named(table, names.LOCUS) and any(map(LETTER.search, cells))
-    ]
+    excluded = numbered + named(table, names.NOTES.union(names.LOCUS))
+    found = [i for i in samples if i not in excluded and any(map(LETTER.search, samples[i]))]
     fullest = max((len(samples[index]) for index in found), default=0)
     found = [index for index in found if 2 * len(samples[index]) >= fullest]
 
@@ -99,7 +97,8 @@ def _textual_columns(table: Table) -> list[int]:
         repeats = 2 * len(list(groupby(cells))) <= len(cells)
         return not _is_prose(cells) and (repeats or index < max(numbered, default=0) < found[-1])
 
-    return [index for index in found if not is_label(index)] or found
+    after_numbers = [index for index in found if index >= max(numbered, default=0)]
+    return [index for index in found if not is_label(index)] or after_numbers
 
 
 def _is_prose(cells: list[str]) -> bool:

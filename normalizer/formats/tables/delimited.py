@@ -88,8 +88,8 @@ def _split_at_tabs(text: str) -> Rows:
         )
         return _parse_quoted(text) or rows if quoted else rows
     parsed = _parse_quoted(text)
-    holds_line_ends = parsed and len(parsed) < len(rows) and len(_widths(parsed)) == 1
-    return parsed if holds_line_ends and len(_widths(rows)) > 1 else rows
+    # A quoted cell with a tab or a line end in it leaves the rows ragged until it is parsed.
+    return parsed if len(_widths(parsed)) == 1 < len(_widths(rows)) else rows
 
 
 def _parse_quoted(text: str) -> Rows:
@@ -97,9 +97,9 @@ def _parse_quoted(text: str) -> Rows:
         rows = list(csv.reader(StringIO(text), delimiter="\t", strict=True))
     except csv.Error:
         return []
-    # A cell that swallowed a tab was opened by a stray quotation mark.
-    return [] if any("\t" in cell for row in rows for cell in row) else rows
+    # A cell that starts with a separator was opened by a quotation mark that is a token.
+    return [] if any(cell.startswith(("\t", "\n")) for row in rows for cell in row) else rows
 
 
 def _widths(rows: Rows) -> set[int]:
-    return {len(row) for row in rows if any(row)}
+    return {len(row) for row in rows if len(row) > 1 and any(row)}

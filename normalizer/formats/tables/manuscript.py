@@ -35,7 +35,7 @@ def read_manuscript(source: Source, format: str) -> Document:
     tokens = holds_tokens(table, column)
     width = max(table.width, column + 1)
     cells = table.column(column)
-    places = []
+    places: list[Place] = []
     start = 0
     for index, row in enumerate(table.rows):
         if not tokens and index < len(cells) - 1 and not ends_in_broken_word(cells[index]):

@@ -12,11 +12,14 @@ NORMALIZED = frozenset(
     {"normalized", "normalised", "normalization", "normalisation", "norm", "reg", "modern", "new"}
     | {"gold", "normalizált", "normalizálás", "mai"}
 )
-LOCUS = frozenset(
-    {"locus", "book", "chapter", "verse", "folio", "page", "line"}
-    | {"lókusz", "könyv", "fejezet", "vers", "fólió", "levél", "lap", "oldal", "sor"}
+LOCUS = (
+    *("locus", "lókusz", "book", "könyv", "chapter", "fejezet", "folio", "fólió", "levél"),
+    *("page", "lap", "oldal", "verse", "vers", "line", "sor"),
 )
-KNOWN = TEXT | TEXT_SYNONYMS | NORMALIZED | LOCUS | {"weight", "súly"}
+"""From the largest part of a book to the smallest."""
+NOTES = frozenset({"note", "notes", "comment", "comments", "remark", "megjegyzés", "jegyzet"})
+WEIGHT = frozenset({"weight", "súly"})
+KNOWN = TEXT.union(TEXT_SYNONYMS, NORMALIZED, LOCUS, NOTES, WEIGHT)
 
 
 def key(name: str) -> str:

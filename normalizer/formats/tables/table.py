@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby, pairwise
 from statistics import median_high
 
 from normalizer.formats.archive import holds_folder
@@ -124,13 +125,16 @@ def _from_rows(source: Source, written: Rows) -> Table:
         ):
             return table(index + 1, row)
 
+    for index, following in pairwise(filled[:_HEADER_WITHIN]):
+        if _filled(rows[index]) > 2:
+            break
+        if _filled(rows[following]) > 1 and (loci := _corpus_loci(rows[index], rows[following:])):
+            return table(index + 1, [*loci, "original", "normalized", "notes"], len(loci))
+
     first = filled[0]
     if usual > 1:
         first = next(index for index in filled if _filled(rows[index]) > 1 or not rows[index][0])
-    titles = [rows[index] for index in filled if index < first]
-    if titles and (loci := _corpus_loci(titles[-1][0], rows[first:])):
-        return table(first, [*loci, "original", "normalized", "notes"], len(loci))
-    if titles:
+    if first > filled[0]:
         source.notes.append(f"the rows above line {first + 1} were taken for a title")
     if _heads_numbers(rows[first], rows[first + 1 :]):
         return table(first + 1, rows[first])
@@ -158,19 +162,24 @@ def _is_title(row: list[str], header: list[str]) -> bool:
     return _filled(row) < _filled(header) or (_filled(row) == 1 and " " in "".join(row))
 
 
-def _corpus_loci(heading: str, rows: Rows) -> list[str]:
+def _corpus_loci(heading: list[str], rows: Rows) -> list[str]:
     """The names on the header line of a corpus token table, if that is what this is."""
-    loci = heading.split()
+    loci = heading[0].split() if _filled(heading) == 1 else []
     count = len(loci)
     if not 1 <= count <= 3 or max(map(len, rows[:_SAMPLE_ROWS])) < count + 2:
         return []
     originals = _sample(rows, count)
     fits = (
-        any(is_numbering(_sample(rows, index)) for index in range(count))
+        _labels(_sample(rows, count - 1))
         and not is_numbering(originals)
         and sum(len(cell.split()) for cell in originals) <= 2.5 * len(originals)
     )
     return loci if fits else []
+
+
+def _labels(cells: list[str]) -> bool:
+    """Whether the cells are loci: numbers, or a few names that stand for many rows each."""
+    return is_numbering(cells) or 3 * len(list(groupby(cells))) <= len(cells)
 
 
 def _heads_numbers(row: list[str], body: Rows) -> bool:

@@ -34,3 +34,5 @@ class Run(Struct, frozen=True):
 class Markup:
     xml: str
     runs: list[Run]
+    settled_count: int
+    """How many settled units the XML gives."""

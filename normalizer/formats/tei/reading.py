@@ -2,17 +2,22 @@
 
 import html
 import re
+from typing import cast
 
 from lxml import etree
 
 from normalizer.formats.document import Document, Place
-from normalizer.formats.safe_xml import Element, local_name
-from normalizer.formats.settled import settled_unit, unchanged_units
+from normalizer.formats.safe_xml import Element, local_name, parse
 from normalizer.formats.source import Source
 from normalizer.formats.tei import elements
 from normalizer.formats.tei.flow import LINE, PARAGRAPH, SPACE, Flow
 from normalizer.formats.tei.markup import Markup, Node, Run
-from normalizer.results import Unit
+from normalizer.formats.tei.regularizations import (
+    Regularization,
+    regularization,
+    remove_overruled,
+    settled_units,
+)
 
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _GAP = "[...]"
@@ -23,33 +28,45 @@ _CONTENT = re.compile(r"(?P<space>(?:\s|&#13;)++)|(?P<reference>&[^;]++;)|[^\s&]
 
 
 def read_tree(source: Source, root: Element) -> Document:
-    xml = etree.tostring(root.getroottree(), encoding="unicode")
-    epilogue = sum(len(etree.tostring(node, encoding="unicode")) for node in root.itersiblings())
-    root_start = len(xml) - epilogue - len(etree.tostring(root, encoding="unicode"))
-    walk = _Walk(root, xml, root_start)
-    walk.element(root, None, foreign=False)
+    walk = _Walk(root)
     text = "".join(walk.flow.pieces) + LINE * bool(walk.flow.pieces)
+    settled = settled_units(text, walk.regularizations, walk.foreign)
     return Document(
         source,
         "tei",
         text,
         walk.flow.places or [Place.of_line(0, "", 1)],
-        settled=walk.settled_units(text),
-        markup=Markup(xml, walk.runs),
+        settled=settled,
+        markup=Markup(walk.xml, walk.runs, len(settled)),
     )
 
 
+def current_markup(document: Document, markup: Markup) -> Markup:
+    """The markup without the regularizations that an annotator has since overruled, which are
+    those that the document no longer lists as settled."""
+    if len(document.settled) == markup.settled_count:
+        return markup
+    root = parse(document.source, markup.xml.encode())
+    remove_overruled(_Walk(root).regularizations, document.settled)
+    reopened = read_tree(document.source, root)
+    same_text = reopened.text == document.text
+    return cast(Markup, reopened.markup) if same_text else markup
+
+
 class _Walk:
-    def __init__(self, root: Element, xml: str, root_start: int) -> None:
+    def __init__(self, root: Element) -> None:
         self.flow = Flow()
         self.runs: list[Run] = []
-        self._xml = xml
-        self._tags = _TAG.finditer(xml, root_start)
-        self._position = root_start
+        self.regularizations: list[Regularization] = []
+        self.foreign: list[tuple[int, int]] = []
+        self.xml = etree.tostring(root.getroottree(), encoding="unicode")
+        self._position = len(self.xml) - sum(
+            len(etree.tostring(node, encoding="unicode")) for node in (root, *root.itersiblings())
+        )
+        self._tags = _TAG.finditer(self.xml, self._position)
         self._namespace = root.tag.removesuffix(local_name(root))
         self._native = _native_languages(root)
-        self._foreign: list[tuple[int, int]] = []
-        self._regularized: list[tuple[int, int, str | None, str | None]] = []
+        self.element(root, None, foreign=False)
 
     def element(self, element: Element, parent: Node | None, foreign: bool) -> None:
         """Read the element whose start tag comes next in the XML."""
@@ -71,21 +88,6 @@ class _Walk:
             self._content(name, element, parent, foreign)
             self._boundary(name, element, "FN")
 
-    def settled_units(self, text: str) -> list[Unit]:
-        """The regularized and foreign parts. Of nested ones, the outermost counts."""
-        spans = [(start, -end, form, cert, False) for start, end, form, cert in self._regularized]
-        spans += [(start, -end, None, None, True) for start, end in self._foreign]
-        units: list[Unit] = []
-        reached = 0
-        for start, negated_end, form, cert, foreign in sorted(spans, key=lambda span: span[:2]):
-            start, end = max(start, reached), -negated_end
-            if start < end and form is None:
-                units += unchanged_units(text, start, end, foreign=foreign)
-            elif start < end and form is not None:
-                units.append(settled_unit(text, start, end, form, _certainty(cert)))
-            reached = max(reached, end)
-        return units
-
     def _content(self, name: str, element: Element, parent: Node | None, foreign: bool) -> None:
         tag = self._next_tag()
         node = Node(name, f"{element.prefix}:" if element.prefix else "", parent, tag.start())
@@ -103,32 +105,23 @@ class _Walk:
         node.xml_end = self._position
         if len(self.runs) > first_run:
             node.start, node.end = self.runs[first_run].start, self.runs[-1].end
-            self._note_regularization(node, element)
+            if found := regularization(node, element):
+                self.regularizations.append(found)
 
     def _text(self, node: Node, foreign: bool) -> None:
-        end = self._xml.index("<", self._position)
+        end = self.xml.index("<", self._position)
         if node.name in elements.WITHOUT_TEXT:
             return
-        for piece in _CONTENT.finditer(self._xml, self._position, end):
+        for piece in _CONTENT.finditer(self.xml, self._position, end):
             if piece.lastgroup == "space":
                 self.flow.separate(SPACE)
                 continue
             start = self.flow.write(html.unescape(piece[0]) if piece.lastgroup else piece[0])
             if foreign:
-                continued = self._foreign and self._foreign[-1][1] == self.runs[-1].end
-                since = self._foreign.pop()[0] if continued else start
-                self._foreign.append((since, self.flow.length))
+                continued = self.foreign and self.foreign[-1][1] == self.runs[-1].end
+                since = self.foreign.pop()[0] if continued else start
+                self.foreign.append((since, self.flow.length))
             self.runs.append(Run(start, self.flow.length, *piece.span(), node))
-
-    def _note_regularization(self, node: Node, element: Element) -> None:
-        reg = element.find(self._namespace + "reg") if node.name == "choice" else None
-        if reg is not None:
-            form = " ".join("".join(map(str, reg.itertext())).split())
-            self._regularized.append((node.start, node.end, form, reg.get("cert")))
-        elif node.name == "w" and "norm" in element.attrib:
-            self._regularized.append((node.start, node.end, element.get("norm"), None))
-        elif node.name == "reg" and node.parent and node.parent.name != "choice":
-            self._regularized.append((node.start, node.end, None, None))
 
     def _boundary(self, name: str, element: Element, whole_at: str) -> None:
         """`whole_at` has the values of `part` for which a `<w>` starts or ends a word here."""
@@ -187,10 +180,3 @@ def _native_languages(root: Element) -> frozenset[str]:
     if any(str(tag).partition("-")[0].lower() in elements.HUNGARIAN for tag in declared):
         return elements.HUNGARIAN
     return frozenset(map(_language, [root, *root.iter("{*}text", "{*}body")]))
-
-
-def _certainty(cert: str | None) -> float:
-    try:
-        return min(1.0, max(0.0, float(cert or 1)))
-    except ValueError:
-        return {"low": 0.25, "medium": 0.5}.get(cert or "", 1.0)

@@ -45,6 +45,9 @@ def write(edition: Edition, stream: BinaryIO) -> None:
 
 
 def _edited(edition: Edition, markup: Markup) -> Iterator[str]:
+    from normalizer.formats.tei.reading import current_markup  # Only TEI input needs lxml.
+
+    markup = current_markup(edition.document, markup)
     locator = Locator(markup)
     settled = {unit.start for unit in edition.document.settled}
     position = 0
