@@ -30,7 +30,9 @@ class Normalizer:
     `Options` as keyword arguments, and an `Adaptation` with a document's confirmed choices.
     """
 
-    def __init__(self, model: str | Path | None = None, *, dictionary: str | Path | None = None) -> None:
+    def __init__(
+        self, model: str | Path | None = None, *, dictionary: str | Path | None = None
+    ) -> None:
         """Load a model folder, by default the bundled Old Hungarian one.
 
         `dictionary` is the Hunspell dictionary for `morphology="hunspell"`, by default the
@@ -49,7 +51,11 @@ class Normalizer:
         return self.suggest_many([word], adaptation=adaptation, **options)[0]
 
     def suggest_many(
-        self, words: Sequence[str], *, adaptation: Adaptation | None = None, **options: Unpack[OptionValues]
+        self,
+        words: Sequence[str],
+        *,
+        adaptation: Adaptation | None = None,
+        **options: Unpack[OptionValues],
     ) -> list[list[Candidate]]:
         """`suggest` for each word, at a fraction of the cost."""
         reader = self._reader(adaptation, options)
@@ -69,7 +75,11 @@ class Normalizer:
         return self._result(text, text, self._reader(adaptation, options))
 
     def normalize_tokens(
-        self, tokens: Sequence[str], *, adaptation: Adaptation | None = None, **options: Unpack[OptionValues]
+        self,
+        tokens: Sequence[str],
+        *,
+        adaptation: Adaptation | None = None,
+        **options: Unpack[OptionValues],
     ) -> Result:
         """Normalize given units in text order, never joining or re-cutting them.
 
@@ -78,7 +88,11 @@ class Normalizer:
         return self._result("\n".join(_listed(tokens)), tokens, self._reader(adaptation, options))
 
     def normalize_section(
-        self, section: Section, *, adaptation: Adaptation | None = None, **options: Unpack[OptionValues]
+        self,
+        section: Section,
+        *,
+        adaptation: Adaptation | None = None,
+        **options: Unpack[OptionValues],
     ) -> list[Unit]:
         """The units of one of a text's `sections`, which can be normalized in any order."""
         return self._read(self._reader(adaptation, options), section)
@@ -87,9 +101,13 @@ class Normalizer:
         """A fresh learner for one document."""
         return Adaptation(self._model)
 
-    def rules(self, *, modern: str | None = None, original: str | None = None) -> list[tuple[Rule, float]]:
+    def rules(
+        self, *, modern: str | None = None, original: str | None = None
+    ) -> list[tuple[Rule, float]]:
         """The learned rules whose sides contain the given strings, and their weighted counts."""
-        return self._model.rule_book.matching(modern_key(modern or ""), original_key(original or ""))
+        return self._model.rule_book.matching(
+            modern_key(modern or ""), original_key(original or "")
+        )
 
     def seen(self, originals: Sequence[str]) -> list[bool]:
         """Whether each spelling occurred in the training pairs."""
@@ -127,7 +145,9 @@ class Normalizer:
     def _reader(self, adaptation: Adaptation | None, values: OptionValues) -> Reader:
         options = Options(**values)
         if adaptation and adaptation.model is not self._model:
-            raise InputError("This adaptation is another normalizer's. Call adaptation() on this one.")
+            raise InputError(
+                "This adaptation is another normalizer's. Call adaptation() on this one."
+            )
         hunspell = self._hunspell if options.morphology == "hunspell" else None
         return Reader(self._model, options, adaptation, hunspell)
 

@@ -91,7 +91,10 @@ def _expected_counts(
 ) -> Array:
     counts, share = np.zeros_like(table), np.empty_like(chart)
     for pair in range(len(starts) - 1):
-        original, labels = string_at(originals, pair), starting_at[starts[pair] : starts[pair + 1] + 1]
+        original, labels = (
+            string_at(originals, pair),
+            starting_at[starts[pair] : starts[pair + 1] + 1],
+        )
         _fill(original, labels, table, False, chart)
         _collect(original, labels, table, chart, share, counts)
     return counts
@@ -104,7 +107,10 @@ def _best_labels(
     chosen = np.zeros(len(originals.symbols), np.int32)
     aligned = np.zeros(len(starts) - 1, np.bool_)
     for pair in range(len(starts) - 1):
-        original, labels = string_at(originals, pair), starting_at[starts[pair] : starts[pair + 1] + 1]
+        original, labels = (
+            string_at(originals, pair),
+            starting_at[starts[pair] : starts[pair + 1] + 1],
+        )
         _fill(original, labels, table, True, chart)
         j = len(labels) - 1
         aligned[pair] = chart[len(original), j] > 0

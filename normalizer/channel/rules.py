@@ -103,12 +103,19 @@ class RuleBook:
     def matching(self, modern: str, original: str) -> list[tuple[Rule, float]]:
         """The rules whose sides contain these strings, with their counts, commonest first."""
         channel, texts = self._channel, [("", "")]
-        for parent, link in zip(self._parents[1:].tolist(), channel.joint.trie.symbol[1:].tolist(), strict=True):
-            texts.append((texts[parent][0] + self._sides[link][0], texts[parent][1] + self._sides[link][1]))
+        for parent, link in zip(
+            self._parents[1:].tolist(), channel.joint.trie.symbol[1:].tolist(), strict=True
+        ):
+            texts.append(
+                (texts[parent][0] + self._sides[link][0], texts[parent][1] + self._sides[link][1])
+            )
         counts = channel.rule_count.astype(np.float64).round(1).tolist()
         probabilities = np.exp(channel.rule_score.astype(np.float64)).tolist()
         return [
-            (Rule(new, unicodedata.normalize("NFC", old), float(f"{probabilities[node]:.4g}")), counts[node])
+            (
+                Rule(new, unicodedata.normalize("NFC", old), float(f"{probabilities[node]:.4g}")),
+                counts[node],
+            )
             for node in np.argsort(-channel.rule_count, kind="stable").tolist()
             for new, old in [texts[node]]
             if counts[node] and old.strip("^$") and modern in new and original in old

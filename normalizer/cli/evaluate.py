@@ -20,9 +20,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     import msgspec
-    from normalizer.formats.pairs import read_pairs
 
     from normalizer.evaluation import evaluate
+    from normalizer.formats.pairs import read_pairs
 
     options = shared.option_values(arguments)
     gold = read_pairs(arguments.gold, encoding=arguments.encoding)

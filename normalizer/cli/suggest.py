@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 
 from normalizer.cli import shared
 from normalizer.cli.table import print_table
-from normalizer.errors import InputError
 from normalizer.results import Candidate
 
 _HEADER = ("word", "#", "candidate", "probability", "channel", "source", "morphology")
@@ -22,8 +21,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    if not all(word.strip() for word in arguments.words):
-        raise InputError("A word is blank; give at least one letter.")
     options = shared.option_values(arguments)
     corrections = shared.read_corrections(arguments)
     normalizer = shared.load_normalizer(arguments)

@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from normalizer.training.settings import Settings
-
 from normalizer.cli import shared
 from normalizer.errors import InputError
+from normalizer.training.settings import MAX_ORDER, Settings
 
 _SOURCES = {
     "--pairs": ("FILE", "tables of pairs (original, normalized) in text order"),
@@ -49,7 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--order",
-        type=shared.whole_number(1),
+        type=shared.whole_number(2, MAX_ORDER),
         default=defaults.order,
         metavar="N",
         help="of the character model (default: %(default)s)",

@@ -71,7 +71,9 @@ def _write(decoder: Decoder, pool: Array, index: int, symbol: int) -> None:
             mass = lexicon.prefix_mass[new.lexicon_node] if new.lexicon_node != ABSENT else 0
         score += _LEAVING_LEXICON
         if mass:
-            score = max(score, (np.float32(mass) - lexicon.prefix_mass[node]) * np.float32(LOG_STEP))
+            score = max(
+                score, (np.float32(mass) - lexicon.prefix_mass[node]) * np.float32(LOG_STEP)
+            )
     new.parts[LEXICAL] += score
     if symbol == END:
         new.source_state, new.lexicon_node = INITIAL, ROOT

@@ -198,7 +198,9 @@ def _record(
 def _record_unreachable(form: Array, length: int, found: Candidates, candidate: int) -> None:
     found.digests[candidate] = digest_of(form)
     for part in range(PARTS):
-        found.parts[candidate, part] = _UNREACHABLE * max(length, len(form)) if part < LETTERS else 1
+        found.parts[candidate, part] = (
+            _UNREACHABLE * max(length, len(form)) if part < LETTERS else 1
+        )
     found.parts[candidate, LETTERS] = len(form)
     found.links.starts[candidate + 1] = found.links.starts[candidate]
     found.forms.starts[candidate + 1] = found.forms.starts[candidate] + len(form)

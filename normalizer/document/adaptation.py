@@ -11,7 +11,7 @@ from normalizer.document import habits
 from normalizer.document.letters import NewLetters
 from normalizer.document.passage import contenders
 from normalizer.model import Model
-from normalizer.numeric.sequences import WHOLE, Array, digests, owners
+from normalizer.numeric.sequences import WHOLE, Array, digests
 from normalizer.options import Options
 from normalizer.ranking.shortlists import Shortlists, shortlist
 from normalizer.text.case import shape

@@ -67,7 +67,9 @@ def ranked_candidates(
         columns += _verdicts(reader, lists, distinct)
     if options.explain:
         columns += [[None] * len(distinct)] * (5 - len(columns)) + [_rules(reader, lists, distinct)]
-    forms, *others = (np.fromiter(column, object, len(distinct))[place].tolist() for column in columns)
+    forms, *others = (
+        np.fromiter(column, object, len(distinct))[place].tolist() for column in columns
+    )
     if options.case == "original":
         for index, reading in enumerate(readings):
             if not reading.islower() and (written := shape(reading)) != "lower":
@@ -87,7 +89,9 @@ def _forms(reader: Reader, lists: Shortlists, candidates: Array) -> list[str]:
     letters, starts = spread(lists.found.forms.starts, candidates)
     symbols = lists.found.forms.symbols[letters]
     capital = lists.flags[letters] & CAPITAL
-    forms = strings_of(np.where(capital, alphabet.capitals[symbols], alphabet.points[symbols]), starts)
+    forms = strings_of(
+        np.where(capital, alphabet.capitals[symbols], alphabet.points[symbols]), starts
+    )
     incomplete = starts.searchsorted((symbols == UNKNOWN).nonzero()[0], side="right") - 1
     for index in set(incomplete.tolist()):
         word = lists.found.first.searchsorted(candidates[index], side="right") - 1
@@ -118,7 +122,9 @@ def _verdicts(reader: Reader, lists: Shortlists, candidates: Array) -> list[list
     letters, starts = spread(lists.found.forms.starts, candidates)
     points = reader.model.speller.alphabet.points[lists.found.forms.symbols[letters]]
     is_cut = lists.flags[letters] & STARTS_MORPH > 0
-    cut = strings_of(np.insert(points, is_cut.nonzero()[0], ord("+")), starts + offsets(is_cut)[starts])
+    cut = strings_of(
+        np.insert(points, is_cut.nonzero()[0], ord("+")), starts + offsets(is_cut)[starts]
+    )
     known = lists.facts[candidates, IS_KNOWN] > 0
     if reader.hunspell:
         known = lists.facts[candidates, IN_PAIRS] > 0
@@ -134,7 +140,9 @@ def _rules(reader: Reader, lists: Shortlists, candidates: Array) -> list[tuple[R
     forms = _forms(reader, lists, candidates)
     for candidate, word, form in zip(candidates, words, forms, strict=True):
         span = slice(*found.links.starts[candidate : candidate + 2])
-        rules = tuple(reader.model.rule(rule) for rule in found.rules[span].tolist() if rule != ROOT)
+        rules = tuple(
+            reader.model.rule(rule) for rule in found.rules[span].tolist() if rule != ROOT
+        )
         if not rules or UNKNOWN in found.links.symbols[span]:
             whole = unicodedata.normalize("NFC", lists.keys[word])
             probability = math.exp(found.parts[candidate, CHANNEL])

@@ -7,7 +7,7 @@ import numpy as np
 from normalizer.document.context import Lattice
 from normalizer.document.passage import Contenders, Passage
 from normalizer.numeric.network import Rows
-from normalizer.numeric.sequences import WHOLE, Array, digests, mix_all, owners
+from normalizer.numeric.sequences import Array, digests, mix_all, owners
 from normalizer.ranking.shortlists import IS_UNCHANGED, Shortlists
 
 _MODEL_WORTH = 0.5
@@ -44,7 +44,9 @@ def choice_rows(
     confirmed = evidence.confirmations
     total = np.bincount(word, confirmed)[word]
     probability = (confirmed + _MODEL_WORTH * rivals.probability + 1e-12) / (total + _MODEL_WORTH)
-    rest = np.maximum(rivals.rest[word] + np.log(_MODEL_WORTH / (total + _MODEL_WORTH)), -_MOST_ODDS)
+    rest = np.maximum(
+        rivals.rest[word] + np.log(_MODEL_WORTH / (total + _MODEL_WORTH)), -_MOST_ODDS
+    )
     score = np.maximum(np.log(probability), -_MOST_ODDS)
     by_word = np.column_stack(
         [
@@ -79,13 +81,17 @@ def choice_rows(
 _ABSOLUTE = [4, 6, 7, 8, 13, 15, 16, 17]
 
 
-def _keys(lists: Shortlists, passage: Passage, candidate: Array, node: Array, token: Array) -> Array:
+def _keys(
+    lists: Shortlists, passage: Passage, candidate: Array, node: Array, token: Array
+) -> Array:
     """Hashed pairings of a contender, or its ending, with its neighbours' likeliest forms."""
     best = lists.best()
     forms = lists.found.forms
     form = lists.found.digests[candidate][node]
     ending = digests(forms.take(candidate), -2)[node]
-    likeliest = np.stack([lists.found.digests[best], digests(forms.take(best), -2)])[:, passage.word]
+    likeliest = np.stack([lists.found.digests[best], digests(forms.take(best), -2)])[
+        :, passage.word
+    ]
     leads = np.append(passage.follows[1:], False)
     before = (np.roll(likeliest, 1, axis=1) * passage.follows)[:, token]
     after = (np.roll(likeliest, -1, axis=1) * leads)[:, token]

@@ -61,7 +61,9 @@ class WordModel:
         last_alone = first_alone.copy()
         last_alone[phrases] = [score(lasts[index]) for index in phrases]
         pairs = zip(left.tolist(), right.tolist(), strict=True)
-        together = np.array([model.score(f"{lasts[a]} {firsts[b]}", False, False) for a, b in pairs])
+        together = np.array(
+            [model.score(f"{lasts[a]} {firsts[b]}", False, False) for a, b in pairs]
+        )
         return (together - last_alone[left] - first_alone[right]) * LN_10  # type: ignore[no-any-return]
 
 
@@ -113,9 +115,13 @@ def context_scores(
     candidate = rivals.candidate[lattice.contender]
 
     scores = np.zeros((len(token), 2 * len(models)), np.float32)
-    for index, fit in enumerate(np.exp(affinities(models, spell, candidate[left], candidate[right]))):
+    for index, fit in enumerate(
+        np.exp(affinities(models, spell, candidate[left], candidate[right]))
+    ):
         for side, (own, other) in enumerate([(right, left), (left, right)]):
             weight = voice[other] * is_open[own]
             heard = np.bincount(own, weight * fit, len(token)) + 1e-9
-            scores[:, 2 * index + side] = np.log(heard / (np.bincount(own, weight, len(token)) + 1e-9))
+            scores[:, 2 * index + side] = np.log(
+                heard / (np.bincount(own, weight, len(token)) + 1e-9)
+            )
     return scores

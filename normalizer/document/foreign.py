@@ -49,7 +49,9 @@ def _posterior(odds: Array, follows: Array, paused: Array) -> Array:
         forward[word] = both / (1 + both)
         scale = _AT_PAUSE if paused[word] else 1
         enters, leaves, after = _ENTERS * scale, _LEAVES * scale, backward * odds[word]
-        backward = (after * (1 - leaves) + leaves) / (after * enters + 1 - enters) if follows[word] else 1
+        backward = (
+            (after * (1 - leaves) + leaves) / (after * enters + 1 - enters) if follows[word] else 1
+        )
     return forward
 
 

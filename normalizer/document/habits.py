@@ -72,7 +72,12 @@ def _note_links(labels: Sequences, word: Array, links: Array, events: Events, co
 
 @kernel
 def _list_events(
-    labels: Sequences, originals: Sequences, found: Candidates, words: Array, asked: Array, events: Events
+    labels: Sequences,
+    originals: Sequences,
+    found: Candidates,
+    words: Array,
+    asked: Array,
+    events: Events,
 ) -> None:
     count = 0
     for index in range(len(asked)):

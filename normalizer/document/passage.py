@@ -72,5 +72,9 @@ def modernity(lists: Shortlists, passage: Passage) -> Array:
     for reach in _MODERNITY_REACHES:
         after = running.take(positions + reach + 1, axis=1, mode="clip")
         count, listed, kept = after - running.take(positions - reach, axis=1, mode="clip") - own
-        columns += [np.log1p(count), (2 * listed - count) / (count + 1), (2 * kept - count) / (count + 1)]
+        columns += [
+            np.log1p(count),
+            (2 * listed - count) / (count + 1),
+            (2 * kept - count) / (count + 1),
+        ]
     return np.stack(columns, axis=1).astype(np.float32)

@@ -11,7 +11,13 @@ from normalizer.document.adaptation import Adaptation
 from normalizer.document.boundaries import Spans
 from normalizer.document.choice import Evidence, choice_rows
 from normalizer.document.context import Lattice, context_scores, lattice_of
-from normalizer.document.passage import MODERNITY_COLUMNS, Contenders, Passage, contenders, modernity
+from normalizer.document.passage import (
+    MODERNITY_COLUMNS,
+    Contenders,
+    Passage,
+    contenders,
+    modernity,
+)
 from normalizer.model import Model
 from normalizer.numeric.network import Rows, choose, is_trained
 from normalizer.numeric.sequences import Array, owners, spread
@@ -95,13 +101,21 @@ class Reader:
                 if (written[gap], written[gap + 1]) in neighbours:
                     gaps[gap] = max(gaps[gap], 0)
         spans = boundaries.likely_spans(gaps)
-        keys = [" ".join(written[start:end]) for start, end in zip(*map(np.ndarray.tolist, spans), strict=True)]
+        keys = [
+            " ".join(written[start:end])
+            for start, end in zip(*map(np.ndarray.tolist, spans), strict=True)
+        ]
         fits = np.array([len(key) <= MAX_WORD_LENGTH for key in keys], np.bool_)
         if not fits.any():
             return None
         numbers: dict[str, int] = {}
-        word = [numbers.setdefault(key, len(numbers)) for key, ok in zip(keys, fits, strict=True) if ok]
-        spans, joined_word = Spans(spans.start[fits], spans.end[fits]), len(lists.keys) + np.array(word)
+        word = [
+            numbers.setdefault(key, len(numbers)) for key, ok in zip(keys, fits, strict=True) if ok
+        ]
+        spans, joined_word = (
+            Spans(spans.start[fits], spans.end[fits]),
+            len(lists.keys) + np.array(word),
+        )
         both = merged([lists, self.shortlist(list(numbers))])
         rows = boundaries.span_rows(
             self.model.word_models,
@@ -134,15 +148,23 @@ class Reader:
             also = (confirmations > 0) | (lists.score > -12)
         rivals = contenders(lists, also)
         lattice = lattice_of(passage, rivals)
-        evidence = Evidence(self._habits(lists, passage, rivals, alone), confirmations[rivals.candidate])
+        evidence = Evidence(
+            self._habits(lists, passage, rivals, alone), confirmations[rivals.candidate]
+        )
         context = context_scores(
             self.model.word_models, lambda asked: self.spell(lists, asked), passage, rivals, lattice
         )
-        around = np.zeros((len(passage.word), MODERNITY_COLUMNS), np.float32) if alone else modernity(lists, passage)
+        around = (
+            np.zeros((len(passage.word), MODERNITY_COLUMNS), np.float32)
+            if alone
+            else modernity(lists, passage)
+        )
         rows = choice_rows(lists, passage, rivals, lattice, evidence, context, around)
         return Weighing(rivals, lattice, evidence, rows)
 
-    def _habits(self, lists: Shortlists, passage: Passage, rivals: Contenders, alone: bool) -> Array:
+    def _habits(
+        self, lists: Shortlists, passage: Passage, rivals: Contenders, alone: bool
+    ) -> Array:
         """Agreement with the document's own words, with confirmed ones, and with corrections."""
         ratios = np.ones((len(rivals.candidate), 3, habits.KINDS), np.float32)
         adaptation = self.adaptation

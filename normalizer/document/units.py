@@ -69,12 +69,16 @@ class _Section:
         confidence = 0.5 if token.undecided else 1.0
         start, end = token.start + self.offset, token.end + self.offset
         candidates = (Candidate(form, confidence, 0.0, 0.0),)
-        return Unit(original, form, confidence, candidates, start, end, token.kind, doubtful=token.undecided)
+        return Unit(
+            original, form, confidence, candidates, start, end, token.kind, doubtful=token.undecided
+        )
 
     def word_units(self, alone: bool) -> list[Unit]:
         reader, size = self.reader, len(self.words)
         numbers: dict[str, int] = {}
-        word = np.array([numbers.setdefault(key, len(numbers)) for key in original_keys(self.readings)])
+        word = np.array(
+            [numbers.setdefault(key, len(numbers)) for key in original_keys(self.readings)]
+        )
         lists = reader.shortlist(list(numbers))
         joinable = np.array([token.joinable for token in self.words])
         joinable &= np.append(self.follows[1:] & ~self.paused[1:], False)
@@ -94,7 +98,9 @@ class _Section:
             start = start[end > 0]
             word, end, sureness = word[start], end[start], sureness[start]
             passage = passage.take(start)._replace(word=word)
-        units = self._units(lists, reader.choices(lists, passage, alone=alone), start, end, sureness)
+        units = self._units(
+            lists, reader.choices(lists, passage, alone=alone), start, end, sureness
+        )
 
         for index in (foreign[start] >= 0.5).nonzero()[0].tolist():
             units[index] = self._as_foreign(units[index], start[index], foreign[start[index]])
@@ -113,13 +119,27 @@ class _Section:
         words, text, offset = self.words, self.text, self.offset
         spans = list(zip(start.tolist(), end.tolist(), strict=True))
         readings = [" ".join(self.readings[first:last]) for first, last in spans]
-        choices = choices._replace(probability=choices.probability * sureness[owners(choices.first)])
+        choices = choices._replace(
+            probability=choices.probability * sureness[owners(choices.first)]
+        )
         units = []
-        for (first, last), listed in zip(spans, ranked_candidates(self.reader, lists, choices, readings), strict=True):
+        for (first, last), listed in zip(
+            spans, ranked_candidates(self.reader, lists, choices, readings), strict=True
+        ):
             low, high, best = words[first].start, words[last - 1].end, listed[0]
             doubtful = best.probability < DOUBTFUL_BELOW
             units.append(
-                Unit(text[low:high], best.form, best.probability, listed, low + offset, high + offset, "word", False, doubtful)
+                Unit(
+                    text[low:high],
+                    best.form,
+                    best.probability,
+                    listed,
+                    low + offset,
+                    high + offset,
+                    "word",
+                    False,
+                    doubtful,
+                )
             )
         return units
 
@@ -141,18 +161,28 @@ class _Section:
         leads = spans.start[won]
         word[leads], end[leads], sureness[leads] = joins.word[won], spans.end[won], chance[won]
 
-        parts = self._units(lists, unweighed(lists, passage.word[inside]), inside, inside + 1, apart[inside]) if len(won) else []
+        parts = (
+            self._units(
+                lists, unweighed(lists, passage.word[inside]), inside, inside + 1, apart[inside]
+            )
+            if len(won)
+            else []
+        )
         alternatives = {
             lead: tuple(parts[low:high])
             for lead, low, high in zip(leads.tolist(), firsts, firsts[1:], strict=False)
         }
         is_single = np.cumsum(np.append(0, end != np.arange(1, size + 1)))
-        lost = ((chance > _WORTH_OFFERING) & (is_single[spans.end] == is_single[spans.start])).nonzero()[0]
+        lost = (
+            (chance > _WORTH_OFFERING) & (is_single[spans.end] == is_single[spans.start])
+        ).nonzero()[0]
         lost = lost[chance[lost].argsort(kind="stable")]
         if len(lost):
             choices = unweighed(lists, joins.word[lost])
             joined = self._units(lists, choices, spans.start[lost], spans.end[lost], chance[lost])
-            alternatives |= {lead: (unit,) for lead, unit in zip(spans.start[lost].tolist(), joined, strict=True)}
+            alternatives |= {
+                lead: (unit,) for lead, unit in zip(spans.start[lost].tolist(), joined, strict=True)
+            }
         return word, end, sureness, alternatives
 
     def _as_foreign(self, unit: Unit, word: int, chance: float) -> Unit:
@@ -167,17 +197,23 @@ class _Section:
         """Words with brackets of unknown meaning are doubtful, and list both readings."""
         readings = [self.words[word].readings[-1] for word in words]
         lists = self.reader.shortlist(original_keys(readings))
-        seconds = ranked_candidates(self.reader, lists, unweighed(lists, np.arange(len(words))), readings)
+        seconds = ranked_candidates(
+            self.reader, lists, unweighed(lists, np.arange(len(words))), readings
+        )
         for index, word, second in zip(indices, words, seconds, strict=True):
             unit = units[index]
             if len(self.words[word].readings) > 1:
                 both: dict[str, Candidate] = {}
                 for each in scaled([*unit.candidates, *second], 0.5):
                     earlier = both.get(each.form, replace(each, probability=0))
-                    both[each.form] = replace(earlier, probability=round(earlier.probability + each.probability, 18))
+                    both[each.form] = replace(
+                        earlier, probability=round(earlier.probability + each.probability, 18)
+                    )
                 # The best of each reading is listed, however likely the other's runners-up are.
                 leading = {unit.normalized, second[0].form}
-                ranked = sorted(both.values(), key=lambda c: (c.form not in leading, -c.probability))
+                ranked = sorted(
+                    both.values(), key=lambda c: (c.form not in leading, -c.probability)
+                )
                 ranked = sorted(ranked[: self.reader.options.n], key=lambda c: -c.probability)
                 unit = self._relisted(unit, ranked)
             units[index] = replace(unit, doubtful=True)

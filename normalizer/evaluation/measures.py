@@ -27,13 +27,19 @@ _CONTEXT = 10
 
 
 def evaluate(
-    normalizer: Normalizer, gold: Gold, *, corrections: Sequence[Pair] = (), **options: Unpack[OptionValues]
+    normalizer: Normalizer,
+    gold: Gold,
+    *,
+    corrections: Sequence[Pair] = (),
+    **options: Unpack[OptionValues],
 ) -> Report:
     """`gold` is in text order, with None for a break. `corrections` are confirmed beforehand."""
     gold = [pair if pair and pair[0].strip() else None for pair in gold]
     pairs = [pair for pair in gold if pair]
     if not any(_is_word(normalized) for _, normalized in pairs):
-        raise InputError("There are no words to evaluate. Give an original and its normalization a line.")
+        raise InputError(
+            "There are no words to evaluate. Give an original and its normalization a line."
+        )
     adaptation = normalizer.adaptation()
     adaptation.confirm_all(corrections)
     given = adaptation if corrections else None
@@ -46,7 +52,10 @@ def evaluate(
         if _is_word(normalized)
     ]
     ranks = np.array(
-        [[*(modern_key(each.form) for each in unit.candidates), form].index(form) for unit, form in scored]
+        [
+            [*(modern_key(each.form) for each in unit.candidates), form].index(form)
+            for unit, form in scored
+        ]
     )
     ranks[ranks == [len(unit.candidates) for unit, _ in scored]] = max(_TOP)
     right = ranks == 0
@@ -98,7 +107,10 @@ def calibration_error(confidence: Array, right: Array) -> float:
 
 
 def running_text(
-    normalizer: Normalizer, gold: Gold, adaptation: Adaptation | None = None, **options: Unpack[OptionValues]
+    normalizer: Normalizer,
+    gold: Gold,
+    adaptation: Adaptation | None = None,
+    **options: Unpack[OptionValues],
 ) -> tuple[float, Detection, Detection]:
     """1 - word error rate on the originals joined by spaces, a line per page; joins; splits."""
     pages = [list(filter(None, page)) for is_page, page in groupby(gold, bool) if is_page]
@@ -113,7 +125,11 @@ def running_text(
     def detection(side: int) -> Detection:
         """Of the units that have more words on this side than on the other."""
         wanted, found = (
-            {span[:2] for span in spans if len(_words(span[side])) > len(_words(span[5 - side])) > 0}
+            {
+                span[:2]
+                for span in spans
+                if len(_words(span[side])) > len(_words(span[5 - side])) > 0
+            }
             for spans in (expected, got)
         )
         hits = len(wanted & found)

@@ -44,14 +44,23 @@ class Report(Struct, frozen=True):
             *((f"Top-{k}", percent(share)) for k, share in self.top.items()),
             ("Character error rate", percent(self.character_error_rate)),
             (f"Top-1 of {self.seen_words:,} seen words", percent(self.seen_accuracy)),
-            (f"Top-1 of {self.words - self.seen_words:,} unseen words", percent(self.unseen_accuracy)),
+            (
+                f"Top-1 of {self.words - self.seen_words:,} unseen words",
+                percent(self.unseen_accuracy),
+            ),
             ("Running text", percent(self.running_text_accuracy)),
             *(
-                (f"{name} ({found.expected:,}): precision / recall", f"{percent(found.precision)} / {percent(found.recall)}")
+                (
+                    f"{name} ({found.expected:,}): precision / recall",
+                    f"{percent(found.precision)} / {percent(found.recall)}",
+                )
                 for name, found in (("Joins", self.joins), ("Splits", self.splits))
             ),
             ("Expected calibration error", f"{self.calibration_error:.3f}"),
-            ("Errors in the least confident quarter", percent(self.errors_in_least_confident_quarter)),
+            (
+                "Errors in the least confident quarter",
+                percent(self.errors_in_least_confident_quarter),
+            ),
             ("Simulated annotator, top-1", percent(self.annotator_accuracy)),
         ]
 

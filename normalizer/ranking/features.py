@@ -33,7 +33,9 @@ _KEYS = 4
 
 TIMES_SEEN = _EXACT
 MORPHOLOGY_COLUMNS = [
-    group + measure for group in (MEASURED, _MEASURED_BEHIND_BEST) for measure in range(KNOWN, MEASURES)
+    group + measure
+    for group in (MEASURED, _MEASURED_BEHIND_BEST)
+    for measure in range(KNOWN, MEASURES)
 ]
 
 
@@ -53,7 +55,13 @@ def _log_count(count: int) -> float:
 
 @inlined
 def _recall(
-    forms: Sequences, index: Index, place: int, found: Candidates, word: int, numbers: Array, column: int
+    forms: Sequences,
+    index: Index,
+    place: int,
+    found: Candidates,
+    word: int,
+    numbers: Array,
+    column: int,
 ) -> None:
     total = total_count(index, place)
     seen = _log_count(total)
@@ -65,7 +73,9 @@ def _recall(
 
 
 @inlined
-def _behind_best(source: Array, column: int, low: int, high: int, numbers: Array, target: int) -> None:
+def _behind_best(
+    source: Array, column: int, low: int, high: int, numbers: Array, target: int
+) -> None:
     best = source[low, column]
     for candidate in range(low, high):
         best = max(best, source[candidate, column])
@@ -118,7 +128,9 @@ def _describe_word(
     for part in range(LETTERS):
         _behind_best(found.parts, part, low, high, numbers, _BEHIND_BEST + part)
     for measure in range(MEASURES):
-        _behind_best(numbers, MEASURED + measure, low, high, numbers, _MEASURED_BEHIND_BEST + measure)
+        _behind_best(
+            numbers, MEASURED + measure, low, high, numbers, _MEASURED_BEHIND_BEST + measure
+        )
     for candidate in range(low, high):
         search = max(rows.prior[candidate], -16)
         numbers[candidate, SEARCH] = search
@@ -143,7 +155,11 @@ def _describe(
 
 
 def describe(
-    decoder: Decoder, memory: Memory, morphology: Morphology, originals: Originals, found: Candidates
+    decoder: Decoder,
+    memory: Memory,
+    morphology: Morphology,
+    originals: Originals,
+    found: Candidates,
 ) -> tuple[Rows, Array]:
     """A row for each candidate, and morphology's flags beside the letters of the forms."""
     size = len(found.digests)

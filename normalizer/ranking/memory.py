@@ -91,5 +91,8 @@ def build_memory(originals: Sequences, moderns: Sequences, counts: Array, fold: 
     form = np.argsort(np.argsort(first))[form]
     exact, folded = spelling_digests(originals, fold)
     return Memory(
-        moderns.take(np.sort(first)), _index(exact, form, counts), _index(folded, form, counts), fold
+        moderns.take(np.sort(first)),
+        _index(exact, form, counts),
+        _index(folded, form, counts),
+        fold,
     )

@@ -55,7 +55,9 @@ class _Reading(NamedTuple):
 
 
 @inlined
-def _read(lexicon: Lexicon, morphology: Morphology, word: Array, start: int, rows: Array, path: Array) -> _Reading:
+def _read(
+    lexicon: Lexicon, morphology: Morphology, word: Array, start: int, rows: Array, path: Array
+) -> _Reading:
     """The best stem and ending for `word[start:]`. Leaves the node after each letter in `path`."""
     best, stem, cut, best_ending = _NO_ANALYSIS, ABSENT, 0, _NO_ANALYSIS
     node, position = ROOT, start
@@ -97,7 +99,12 @@ def _lower(least: Array, measure: int, value: float) -> None:
 
 @routine
 def _measure_word(
-    lexicon: Lexicon, morphology: Morphology, word: Array, scratch: Array, least: Array, flags: Array
+    lexicon: Lexicon,
+    morphology: Morphology,
+    word: Array,
+    scratch: Array,
+    least: Array,
+    flags: Array,
 ) -> None:
     rows, path, inner_path = scratch[0], scratch[1], scratch[2]
     node = ROOT
@@ -143,7 +150,12 @@ def _measure_word(
 
 @routine
 def measure_form(
-    lexicon: Lexicon, morphology: Morphology, form: Array, scratch: Array, measures: Array, flags: Array
+    lexicon: Lexicon,
+    morphology: Morphology,
+    form: Array,
+    scratch: Array,
+    measures: Array,
+    flags: Array,
 ) -> None:
     """Fill `measures`, and set `flags` beside the letters. A form of several words is as good as
     its worst. `scratch` has three rows, each longer than the form and than any ending."""
@@ -153,7 +165,9 @@ def measure_form(
     for end in range(len(form) + 1):
         if end == len(form) or form[end] == SPACE:
             if end > start:
-                _measure_word(lexicon, morphology, form[start:end], scratch, measures, flags[start:end])
+                _measure_word(
+                    lexicon, morphology, form[start:end], scratch, measures, flags[start:end]
+                )
             start = end + 1
 
 
@@ -162,7 +176,9 @@ def scratch_for(longest_form: int) -> Array:
 
 
 @kernel
-def _measure_forms(lexicon: Lexicon, morphology: Morphology, forms: Sequences, scratch: Array) -> Array:
+def _measure_forms(
+    lexicon: Lexicon, morphology: Morphology, forms: Sequences, scratch: Array
+) -> Array:
     measures = np.empty((len(forms.starts) - 1, MEASURES), np.float32)
     flags = np.zeros(scratch.shape[1], np.uint8)
     for index in range(len(measures)):
@@ -171,4 +187,6 @@ def _measure_forms(lexicon: Lexicon, morphology: Morphology, forms: Sequences, s
 
 
 def measure_forms(lexicon: Lexicon, morphology: Morphology, forms: Sequences) -> Array:
-    return _measure_forms(lexicon, morphology, forms, scratch_for(int(forms.lengths.max(initial=0))))
+    return _measure_forms(
+        lexicon, morphology, forms, scratch_for(int(forms.lengths.max(initial=0)))
+    )

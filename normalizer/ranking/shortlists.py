@@ -139,10 +139,17 @@ class Speller:
         place = find(index, spelling_digests(self.script.encode(keys), self.memory.fold)[0])
         forms = self.memory.forms.take(index.form.take(index.first[place], mode="clip"))
         seen = (place < len(index.digests)).tolist()
-        return [f if is_seen else None for f, is_seen in zip(self.alphabet.decode(forms), seen, strict=True)]
+        return [
+            f if is_seen else None
+            for f, is_seen in zip(self.alphabet.decode(forms), seen, strict=True)
+        ]
 
     def _required(
-        self, keys: Sequence[str], seen: Array, unchanged: Sequences, wanted: Sequence[Sequence[str]]
+        self,
+        keys: Sequence[str],
+        seen: Array,
+        unchanged: Sequences,
+        wanted: Sequence[Sequence[str]],
     ) -> Required:
         index = self.memory.exact
         firsts = index.first[seen]
@@ -181,7 +188,11 @@ def shortlist(
             batch, beam, plain=plain, wanted=wanted[start : start + _BATCH]
         )
         if plain:
-            score, none = normalized(found.parts[:, CHANNEL] + found.parts[:, SOURCE], np.full(len(batch), -np.inf), found.first)
+            score, none = normalized(
+                found.parts[:, CHANNEL] + found.parts[:, SOURCE],
+                np.full(len(batch), -np.inf),
+                found.first,
+            )
         else:
             score, none = choose(ranker, rows, found.first)
         facts = rows.numbers[:, _KEPT_COLUMNS]

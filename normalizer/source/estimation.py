@@ -77,7 +77,9 @@ def count_ngrams(
         suffix[rank] = ending_at[ends]
         parent = keys // symbols
         count, total = np.bincount(rank), np.bincount(rank, weight[ends])
-        levels.append(Counts(parent, keys % symbols, suffix, count, total, levels[-1].opens[parent]))
+        levels.append(
+            Counts(parent, keys % symbols, suffix, count, total, levels[-1].opens[parent])
+        )
         ending_at[ends] = rank
     return levels
 

@@ -108,7 +108,9 @@ def check_destination(folder: Path) -> None:
     if folder.exists() and _listed_files(folder) is None:
         entries = list(folder.iterdir())
         if not all(map(_is_ours, entries)) or entries == [folder / MANIFEST]:
-            raise InputError(f"{folder} holds files that are not a model. Give a new or empty folder.")
+            raise InputError(
+                f"{folder} holds files that are not a model. Give a new or empty folder."
+            )
 
 
 def write_folder(folder: Path, manifest: Manifest, contents: Mapping[str, bytes]) -> Manifest:

@@ -78,7 +78,9 @@ def _flattened(value: Any, name: str) -> Iterator[tuple[str, Array]]:
 def _nested(kind: Any, name: str, arrays: Mapping[str, Array]) -> Any:
     if hasattr(kind, "_fields"):
         fields = kind.__annotations__.items()
-        return kind(*(_nested(inner, f"{name}/{field}".lstrip("/"), arrays) for field, inner in fields))
+        return kind(
+            *(_nested(inner, f"{name}/{field}".lstrip("/"), arrays) for field, inner in fields)
+        )
     if name + _STEPS in arrays:
         return np.cumsum(arrays[name + _STEPS], dtype=np.int32)
     array = arrays[name]
@@ -99,7 +101,9 @@ def load_model(folder: Path) -> tuple[Model, Manifest]:
         with np.load(io.BytesIO(zstandard.decompress(content)), allow_pickle=False) as arrays:
             stored: _Parameters = _nested(_Parameters, "", arrays)
     except (zstandard.ZstdError, KeyError, ValueError) as error:
-        raise ModelError(f"{folder}: the parameters are damaged ({error}). Train the model anew.") from None
+        raise ModelError(
+            f"{folder}: the parameters are damaged ({error}). Train the model anew."
+        ) from None
     original, accented, modern = ("".join(map(chr, points)) for points in stored[:3])
     script = Script(original, filter(None, accented.split("\n")))
     speller = Speller(script, Alphabet(modern), stored.decoder, stored.memory, stored.morphology)

@@ -46,7 +46,9 @@ def held_out_document(corpus: Corpus, text: Array) -> Document:
     words = np.flatnonzero(text >= 0)
     follows = np.diff(np.cumsum(text == BREAK)[words], prepend=-1) == 0
     pairs = text[words].tolist()
-    originals, moderns = ([side[pair] for pair in pairs] for side in (corpus.originals, corpus.moderns))
+    originals, moderns = (
+        [side[pair] for pair in pairs] for side in (corpus.originals, corpus.moderns)
+    )
     return Document(originals, moderns, follows, text[words - 1] == PUNCTUATION)
 
 
@@ -99,12 +101,16 @@ def running_text(reader: Reader, document: Document) -> RunningText:
 
 def _yes_or_no(rows: Rows, is_yes: Array) -> Lessons:
     size = len(is_yes)
-    return Lessons(rows, np.arange(size + 1, dtype=np.int32), np.where(is_yes, 0, NONE), np.ones(size))
+    return Lessons(
+        rows, np.arange(size + 1, dtype=np.int32), np.where(is_yes, 0, NONE), np.ones(size)
+    )
 
 
 def gap_lessons(reader: Reader, text: RunningText) -> Lessons:
     gaps = text.passage.joinable.nonzero()[0]
-    return _yes_or_no(reader.gap_rows(text.lists, text.passage), text.unit[gaps] == text.unit[gaps + 1])
+    return _yes_or_no(
+        reader.gap_rows(text.lists, text.passage), text.unit[gaps] == text.unit[gaps + 1]
+    )
 
 
 def span_lessons(reader: Reader, text: RunningText) -> Lessons | None:
@@ -139,6 +145,8 @@ def choice_lessons(reader: Reader, document: Document, *, rehearse: bool) -> Ite
         adaptation.observe(document.originals)
     cuts = [int(size * share) for share in _CONFIRMED_SHARES]
     for done, cut, end in zip([0, *cuts], cuts, [*cuts[1:], size], strict=False):
-        adaptation.confirm_all(zip(document.originals[done:cut], document.moderns[done:cut], strict=True))
+        adaptation.confirm_all(
+            zip(document.originals[done:cut], document.moderns[done:cut], strict=True)
+        )
         rest = document.part(cut, min(end, cut + _MOST_REHEARSED))
         yield _choice_lessons(replace(reader, adaptation=adaptation), rest)

@@ -101,8 +101,10 @@ def build_corpus(
     cleaned = dict(zip(written, _cleaned(list(written)), strict=True))
     forms = [(keys[1], written[pair]) for pair, keys in cleaned.items() if isinstance(keys, tuple)]
     if not forms:
-        raise InputError("The training files hold no pair of words. Give an original and its "
-                         "normalization on each line.")
+        raise InputError(
+            "The training files hold no pair of words. Give an original and its "
+            "normalization on each line."
+        )
 
     capitals, raw_counts = _Capitals(), Counter[str]()
     sentences = [sentence for text in modern for sentence in text.sentences]
@@ -128,7 +130,9 @@ def build_corpus(
     numbers: dict[tuple[str, str] | int, int] = {pair: n for n, pair in enumerate(pairs)}
     numbers[PUNCTUATION] = PUNCTUATION
     number_of = {pair: numbers.get(keys, BREAK) for pair, keys in cleaned.items()}
-    texts = [np.array([number_of[p] if p else BREAK for p in source], np.int32) for source in sources]
+    texts = [
+        np.array([number_of[p] if p else BREAK for p in source], np.int32) for source in sources
+    ]
 
     # The corpus's own practice outranks that of modern text, if it writes capitals at all.
     balance, own = dict(capitals.balance()), _Capitals()
@@ -152,7 +156,13 @@ def build_corpus(
         modern_sample=[
             keys
             for words in sample
-            if (keys := [k for k in map(modern_key, words) if letters.issuperset(k) and 0 < len(k) <= MAX_WORD_LENGTH])
+            if (
+                keys := [
+                    k
+                    for k in map(modern_key, words)
+                    if letters.issuperset(k) and 0 < len(k) <= MAX_WORD_LENGTH
+                ]
+            )
         ],
         names=frozenset(word for word, lead in balance.items() if lead > 0),
     )

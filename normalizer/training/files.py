@@ -75,7 +75,9 @@ def train(
         entries = parse_arpa(Source.from_path(source_arpa, encoding).text, str(source_arpa))
         given = ngrams_of(entries, corpus.alphabet)
     taught = [pair for rule in table for pair in _examples(corpus, *rule)]
-    trained = train_model(corpus, taught, given, _foreign_words(foreign, encoding), settings, report)
+    trained = train_model(
+        corpus, taught, given, _foreign_words(foreign, encoding), settings, report
+    )
 
     report("Writing", 0.95)
     roles = {
@@ -106,7 +108,9 @@ def _foreign_words(path: Path | None, encoding: str | None) -> list[str]:
     return [*text.counts, *(word for sentence in text.sentences for word in sentence)]
 
 
-def _examples(corpus: Corpus, modern: str, original: str, weight: float) -> list[tuple[str, str, float]]:
+def _examples(
+    corpus: Corpus, modern: str, original: str, weight: float
+) -> list[tuple[str, str, float]]:
     """A linguist's rule as pairs, so that every model learns it: known words, spelled by it."""
     modern, original = modern_key(modern), original_key(original)
     edged = [f"^{word}$" for word in dict.fromkeys(corpus.moderns) if modern in f"^{word}$"]

@@ -162,11 +162,15 @@ def _train_choosers(
 def _train_boundaries(
     readers: Sequence[Reader], documents: Sequence[tuple[int, Document, bool]]
 ) -> tuple[Network, Network]:
-    texts = _each(lambda entry: (entry[0], choosers.running_text(readers[entry[0]], entry[1])), documents)
+    texts = _each(
+        lambda entry: (entry[0], choosers.running_text(readers[entry[0]], entry[1])), documents
+    )
     lessons = _each(lambda entry: choosers.gap_lessons(readers[entry[0]], entry[1]), texts)
     gaps = learn(combined(lessons), choosers.GAP_RECIPE)
     with_gaps = [
-        replace(reader, model=replace(reader.model, choosers=reader.model.choosers._replace(gaps=gaps)))
+        replace(
+            reader, model=replace(reader.model, choosers=reader.model.choosers._replace(gaps=gaps))
+        )
         for reader in readers
     ]
     found = _each(lambda entry: choosers.span_lessons(with_gaps[entry[0]], entry[1]), texts)

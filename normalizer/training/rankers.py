@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from normalizer.decoder.search import Candidates
 from normalizer.numeric.network import NONE, Network, Recipe, Rows, fit_ranker
 from normalizer.numeric.sequences import WHOLE, Array, digests, offsets, owners, spread
 from normalizer.ranking.features import MORPHOLOGY_COLUMNS
@@ -59,7 +58,9 @@ def tune_weights(lessons: Lessons, parts: Array) -> Array:
         return INITIAL_WEIGHTS
     rows, first = spread(lessons.first, answered)
     group = owners(first)
-    behind = parts[rows].astype(np.float64) - parts[rows][first[:-1] + lessons.answers[answered]][group]
+    behind = (
+        parts[rows].astype(np.float64) - parts[rows][first[:-1] + lessons.answers[answered]][group]
+    )
     behind = np.clip(behind, -15, 15)
     weights = INITIAL_WEIGHTS.astype(np.float64)
     for _ in range(_NEWTON_STEPS):

@@ -69,8 +69,12 @@ def train_speller(corpus: Corpus, aligned: Aligned, counts: Array, source: Ngram
         INITIAL_WEIGHTS,
     )
     fold = symbol_classes(aligned.links, corpus.alphabet)
-    memory = build_memory(aligned.originals.take(seen), aligned.moderns.take(seen), counts[seen], fold)
-    return Speller(aligned.script, corpus.alphabet, decoder, memory, learn_morphology(lexicon, spelled))
+    memory = build_memory(
+        aligned.originals.take(seen), aligned.moderns.take(seen), counts[seen], fold
+    )
+    return Speller(
+        aligned.script, corpus.alphabet, decoder, memory, learn_morphology(lexicon, spelled)
+    )
 
 
 def _train_tagger(aligned: Aligned, pairs: Sequences, weights: Array):

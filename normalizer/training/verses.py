@@ -87,7 +87,9 @@ def _glue(verse: str, left: Token, right: Token) -> str | None:
     return "-" * ("-==" in seam and "@@" not in seam)
 
 
-def _pairs(verse: str, tokens: list[Token], forms: list[str], move: Array, changed: Array) -> Passage:
+def _pairs(
+    verse: str, tokens: list[Token], forms: list[str], move: Array, changed: Array
+) -> Passage:
     """Read the best alignment off the chart, from the end."""
     passage: Passage = []
     i, j = len(tokens), len(forms)
@@ -111,7 +113,9 @@ def _pairs(verse: str, tokens: list[Token], forms: list[str], move: Array, chang
 
 def align_verses(verses: Sequence[tuple[str, str]]) -> Iterator[Passage]:
     """The word pairs of each verse. Words with no convincing partner are left out."""
-    worded = [[[t for t in tokenize(side) if t.kind == "word"] for side in verse] for verse in verses]
+    worded = [
+        [[t for t in tokenize(side) if t.kind == "word"] for side in verse] for verse in verses
+    ]
     words = {token.readings[0] for verse in worded for side in verse for token in side}
     plain_of = {word: plain(original_key(word)) for word in words}
     alphabet = Alphabet("".join(plain_of.values()))

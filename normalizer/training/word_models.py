@@ -40,14 +40,19 @@ def word_arpas(sentences: Sequence[list[str]]) -> list[str]:
     arpas = []
     for size in _LISTED_WORDS:
         listed = {word for word, count in counts.most_common(size) if count > 1}
-        spelled = tokens_of((w if w.isprintable() and " " not in w else "" for w in counts), listed - set(RESERVED_TOKENS))
+        spelled = tokens_of(
+            (w if w.isprintable() and " " not in w else "" for w in counts),
+            listed - set(RESERVED_TOKENS),
+        )
         tokens = sorted(set(spelled))
         symbol = {token: FIRST_LETTER + index for index, token in enumerate(tokens)}
         strings = Sequences(np.array([symbol[token] for token in spelled])[stream], starts)
         levels = count_ngrams(strings, FIRST_LETTER + len(tokens), 2)
         ranked = np.sort(levels[-1].count)
         least = ranked[-_MOST_BIGRAMS - 1] + 1 if len(ranked) > _MOST_BIGRAMS else 1
-        arpas.append(format_arpa(as_written(estimate(levels, least=(1, least))), [*RESERVED_TOKENS, *tokens]))
+        arpas.append(
+            format_arpa(as_written(estimate(levels, least=(1, least))), [*RESERVED_TOKENS, *tokens])
+        )
     return arpas
 
 
