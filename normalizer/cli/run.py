@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 MAX_PROCESSES = 256
 """The largest `--jobs`."""
 
+_OBJECTS_PER_COLLECTION = 1_000_000
+"""Units hold no reference cycles, so the default of a few hundred only wastes time on them."""
+
 _NOT_WRITTEN = {".docx", ".doc", ".odt", ".pdf", ".rtf", ".xls", ".ods", ".json"}
 """A file with one of these extensions would not open if it held plain text."""
 
@@ -65,6 +68,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> int:
     options = shared.option_values(arguments)
     output_format, jobs = _plan(arguments)
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
 
     from normalizer.bulk.engine import Engine, Recipe
     from normalizer.bulk.runner import Formats, Runner

@@ -57,8 +57,8 @@ class Document:
     format: str
     content: str | tuple[str, ...]
     """Running text, or units that are never joined or cut; a blank line is a break in both."""
-    places: list[Place]
-    """In text order. The first starts at 0."""
+    loci: list[Place] | None = None
+    """The places, if the source has others than the lines of its text."""
     columns: tuple[str, ...] = ()
     """The names of a table's other columns."""
     table: TableLayout | None = None
@@ -72,5 +72,25 @@ class Document:
         """The string that the offsets of places and units point into."""
         return self.content if isinstance(self.content, str) else "\n".join(self.content)
 
+    @cached_property
+    def places(self) -> list[Place]:
+        """In text order. The first starts at 0."""
+        return self.loci or _line_places(self.text)
+
     def place_at(self, offset: int) -> Place:
         return self.places[max(0, bisect_right(self.places, offset, key=attrgetter("start")) - 1)]
+
+
+def _line_places(text: str) -> list[Place]:
+    """A place for each line of a text. Form feeds, if it has any, separate pages."""
+    places = []
+    page = 1 if "\f" in text else 0
+    start = number = 0
+    for line in text.removesuffix("\n").split("\n"):
+        for index, part in enumerate(line.split("\f")):
+            if index:
+                page, number = page + 1, 0
+            number += 1
+            places.append(Place.of_line(start, str(page or ""), number))
+            start += len(part) + 1
+    return places

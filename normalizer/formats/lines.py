@@ -38,23 +38,8 @@ class Lines:
 
     def document(self, source: Source, format: str) -> Document:
         text = "".join(line + "\n" for line in self._lines)
-        return Document(source, format, text, self._places or [Place.of_line(0, "", 1)])
+        return Document(source, format, text, self._places)
 
     def _append(self, line: str) -> None:
         self._lines.append(line)
         self._length += len(line) + 1
-
-
-def line_places(text: str) -> list[Place]:
-    """A place for each line of a text. Form feeds, if it has any, separate pages."""
-    places = []
-    page = 1 if "\f" in text else 0
-    start = number = 0
-    for line in text.removesuffix("\n").split("\n"):
-        for index, part in enumerate(line.split("\f")):
-            if index:
-                page, number = page + 1, 0
-            number += 1
-            places.append(Place.of_line(start, str(page or ""), number))
-            start += len(part) + 1
-    return places

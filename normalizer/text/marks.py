@@ -4,6 +4,8 @@ The editorial marks are the Old Hungarian Corpus's: `@@` is a line break, `==` a
 scribe wrote two words as one, and `§§` separates alternative translations.
 """
 
+import re
+
 import regex
 
 OPENING = "[{<("
@@ -43,9 +45,12 @@ _JOINER = (
 _ABBREVIATION = rf"(?:\p{{L}}\p{{M}}{{0,4}}+){{1,2}}+[{_DOTS}](?![{_IN_WORD}])"
 _WORD = rf"{_MARK}?(?:{_ABBREVIATION}|{_PIECE}(?:{_JOINER}{_PIECE})*+)(?:{_MARK}|\u00ad)?"
 
-PLAIN_WORD = regex.compile(
-    r"(?![ivxlcdmjIVXLCDMJ]++(?![\p{Latin}\u0300-\u036f]))"
-    r"[a-zA-Z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\ua75b][\p{Latin}\u0300-\u036f'ʼˊ]{0,24}+"
+_COMMON_LETTERS = "a-zA-Z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\u1e00-\u1eff\ua75b"
+_ACCENTS = "\u0300-\u036f"
+# Spelled out in ranges for `re`, whose calls cost a third of those of `regex`.
+PLAIN_WORD = re.compile(
+    rf"(?![ivxlcdmjIVXLCDMJ]++(?![{_COMMON_LETTERS}{_ACCENTS}]))"
+    rf"[{_COMMON_LETTERS}][{_COMMON_LETTERS}{_ACCENTS}'ʼˊ]{{0,24}}+"
 )
 """The common case: Latin letters that are their own reading, and cannot be a Roman numeral."""
 

@@ -58,10 +58,12 @@ def tokenize(
             token = Token(start, end, "word", (match[0],), True, after_break, False)
             continues = True
         else:
-            token = reader.read(start, end, after_break)
-            continues = _is_settled_word(token) and "=" not in text[start : start + 2]
-            if _is_settled_word(token) and not text[start:end].rstrip("-@").endswith("="):
-                token = replace(token, joinable=True)
+            kind, readings, undecided = reader.read(start, end)
+            continues = joinable = kind == "word" and not undecided and readings != ("",)
+            if continues and "=" in (written := match[0]):
+                continues = "=" not in written[:2]
+                joinable = not written.rstrip("-@").endswith("=")
+            token = Token(start, end, kind, readings, joinable, after_break, undecided)
         if (after_break or not continues or start == previous_end) and tokens:
             _end_run(tokens)
         tokens.append(token)
@@ -91,12 +93,18 @@ def tokenize_units(
             after_break = False
         elif stripped := unit.strip():
             first = end - len(unit.lstrip())
-            tokens.append(reader.read(first, first + len(stripped), after_break))
+            last = first + len(stripped)
+            kind, readings, undecided = reader.read(first, last)
+            tokens.append(Token(first, last, kind, readings, False, after_break, undecided))
             after_break = False
         else:
             after_break = True
         start = end + 1
     return tokens
+
+
+_Meaning = tuple[Kind, tuple[str, ...], bool]
+"""A token's `kind`, `readings` and `undecided`."""
 
 
 class _Reader:
@@ -107,14 +115,18 @@ class _Reader:
         self.brackets = brackets
         self.alphabet = alphabet
         self.inside = bracketed(text)
+        self._known: dict[str, _Meaning] = {}
 
-    def read(self, start: int, end: int, after_break: bool) -> Token:
-        kind, readings, undecided = self._interpret(start, end)
-        return Token(start, end, kind, readings, False, after_break, undecided)
-
-    def _interpret(self, start: int, end: int) -> tuple[Kind, tuple[str, ...], bool]:
+    def read(self, start: int, end: int) -> _Meaning:
         written = self.text[start:end]
-        flags = self.inside[start:end] if self.inside else b""
+        if self.inside and 1 in (flags := self.inside[start:end]):
+            return self._interpret(written, flags)
+        if written not in self._known:  # Most are the same few punctuation marks.
+            self._known[written] = self._interpret(written, bytearray())
+        return self._known[written]
+
+    def _interpret(self, written: str, flags: bytearray) -> _Meaning:
+        """`flags` marks the characters that stand within brackets."""
         if not marks.LETTER.search(written):
             if self.brackets != "undecided" and any(flags) and marks.BRACKET.fullmatch(written):
                 return "word", ("",), False
@@ -150,10 +162,6 @@ class _Reader:
             return True
         known = [letter in self.alphabet for letter in marks.LETTER.findall(decomposed.lower())]
         return 2 * sum(known) > len(known)
-
-
-def _is_settled_word(token: Token) -> bool:
-    return token.kind == "word" and not token.undecided and token.readings != ("",)
 
 
 def _end_run(tokens: list[Token]) -> None:

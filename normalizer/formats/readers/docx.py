@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from normalizer.formats.archive import Archive, holds_folder
 from normalizer.formats.document import Document
-from normalizer.formats.lines import line_places
 from normalizer.formats.safe_xml import Element, local_name, parse
 from normalizer.formats.source import Source
 
@@ -24,7 +23,7 @@ def read(source: Source) -> Document:
     main = next(filter(_MAIN_PART.fullmatch, archive.names), "word/document.xml")
     text = "".join(_pieces(parse(source, archive.read(main)), []))
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\f\n", "\f")
-    return Document(source, "docx", text, line_places(text))
+    return Document(source, "docx", text)
 
 
 def _pieces(parent: Element, text_boxes: list[Element]) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """Plain running text."""
 
 from normalizer.formats.document import Document
-from normalizer.formats.lines import line_places
 from normalizer.formats.source import Source
 
 # Read as text, these would have their markup normalized.
@@ -15,4 +14,4 @@ def recognizes(source: Source) -> bool:
 
 
 def read(source: Source) -> Document:
-    return Document(source, "text", source.text, line_places(source.text))
+    return Document(source, "text", source.text)

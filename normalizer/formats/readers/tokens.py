@@ -1,7 +1,6 @@
 """One unit a line, in text order; a blank line is a break."""
 
 from normalizer.formats.document import Document
-from normalizer.formats.lines import line_places
 from normalizer.formats.source import Source
 
 
@@ -11,4 +10,4 @@ def recognizes(source: Source) -> bool:
 
 
 def read(source: Source) -> Document:
-    return Document(source, "tokens", tuple(source.text.split("\n")), line_places(source.text))
+    return Document(source, "tokens", tuple(source.text.split("\n")))

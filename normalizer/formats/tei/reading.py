@@ -6,7 +6,7 @@ from typing import cast
 
 from lxml import etree
 
-from normalizer.formats.document import Document, Place
+from normalizer.formats.document import Document
 from normalizer.formats.safe_xml import Element, local_name, parse
 from normalizer.formats.source import Source
 from normalizer.formats.tei import elements
@@ -35,7 +35,7 @@ def read_tree(source: Source, root: Element) -> Document:
         source,
         "tei",
         text,
-        walk.flow.places or [Place.of_line(0, "", 1)],
+        walk.flow.places,
         settled=settled,
         markup=Markup(walk.xml, walk.runs, len(settled)),
     )
