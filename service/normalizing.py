@@ -109,7 +109,7 @@ async def normalize(body: NormalizeRequest, request: Request) -> Response:
 @router.get("/v1/suggest", responses=returns(Suggestions, "The candidates, best first."))
 async def suggest(query: Annotated[SuggestQuery, Query()], request: Request) -> Response:
     """Rank the modern spellings of one word, without context."""
-    if query.word.isspace():
+    if query.word.isspace():  # Refused here, since it would fail its whole batch.
         raise InputError("The word is blank; give at least one letter.")
     answer = await request.app.state.suggester.suggest(query.word, query.options())
     return Response(answer, media_type="application/json")

@@ -3,6 +3,7 @@
 import multiprocessing
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import asdict
 from sqlite3 import Connection
 from typing import Annotated
 
@@ -48,6 +49,7 @@ def add_job(
 ) -> Response:
     """Upload a manuscript to be normalized in the background."""
     options, source = form.options(), form.source()
+    service.normalizer.signature(**asdict(options))  # Raises if Hunspell is wanted and missing.
     with service.database.read() as connection:
         _check_room(connection)
     with Background(work.survey, source, form.format) as surveys:

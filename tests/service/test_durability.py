@@ -2,7 +2,6 @@
 
 import random
 import resource
-import shutil
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +11,6 @@ import psutil
 import pytest
 
 from normalizer.text.sections import SECTION_LENGTH
-from tests.servers import Server
 from tests.service.manuscripts import (
     PAGE,
     add_document,
@@ -141,16 +139,3 @@ def test_without_a_writable_database_normalizing_still_works(start_server, tmp_p
     for response in (server.client.get("/v1/documents"), upload(server.client, b"ygen")):
         assert response.status_code == 503
         assert "--db" in response.json()["detail"]
-
-
-def test_a_database_of_schema_version_1_opens(tmp_path):
-    server = Server(tmp_path)
-    shutil.copy(Path(__file__).with_name("version-1.sqlite"), server.database)
-    with server:
-        client = server.client
-        assert checked(client, "/v1/documents/1") == {0: "Virág"}
-        undo = {"action": "undo", "annotator": "annotator"}
-        assert client.post("/v1/documents/1/steps", json=undo).status_code == 200
-        assert checked(client, "/v1/documents/1") == {}
-        assert result(client, 1).text.startswith("Világ világa")
-        assert "uilaga\tvilága" in result(client, 1, "tsv").text

@@ -3,6 +3,7 @@
 import io
 import zipfile
 
+import psutil
 import pytest
 
 from normalizer.cli import main
@@ -104,9 +105,25 @@ def test_cancelling_and_deleting_give_the_next_job_its_turn(server):
     assert result(client, third).text.strip() == "igen"
 
 
-def test_a_job_that_cannot_run_says_why(start_server, tmp_path):
+def test_a_missing_dictionary_is_named_by_every_route(start_server, tmp_path):
     client = start_server("--dictionary", str(tmp_path / "absent.dic")).client
-    accepted = upload(client, b"ygen", morphology="hunspell")
-    job = wait_for(client, accepted.json()["id"])
+    for response in (
+        upload(client, b"ygen", morphology="hunspell"),
+        client.get("/v1/suggest?word=ygen&morphology=hunspell"),
+        client.post("/v1/normalize", json={"text": "ygen", "morphology": "hunspell"}),
+    ):
+        assert response.status_code == 422
+        assert "absent" in response.json()["detail"]
+
+
+def test_a_job_whose_process_dies_fails_alone(server):
+    client = server.client
+    doomed = upload(client, long_text(30 * SECTION_LENGTH).encode()).json()["id"]
+    following = upload(client, b"ygen").json()["id"]
+    wait_for(client, doomed, lambda job: job["progress"] > 0)
+    children = psutil.Process(server.process.pid).children()
+    max(children, key=lambda child: child.memory_info().rss).kill()  # As Linux would choose.
+    job = wait_for(client, doomed)
     assert job["state"] == "failed"
-    assert "absent" in job["error"]
+    assert "memory" in job["error"]
+    assert wait_for(client, following)["state"] == "done"
