@@ -8,6 +8,9 @@ from typing import BinaryIO
 from normalizer.formats.document import Decision, Document, Place
 from normalizer.results import Unit
 
+LONGEST_LINE = 500
+"""The most units that a writer holds at once, though a whole book may stand on one line."""
+
 
 @dataclass(frozen=True)
 class Edition:
@@ -21,14 +24,18 @@ class Edition:
         return self.decisions.get(unit.start) if self.decisions else None
 
     def by_place(self) -> Iterator[tuple[Place, list[Unit]]]:
-        """Every place, even an empty one, with the units that start in it."""
+        """Every place, even an empty one, with the units that start in it. A place with more
+        than `LONGEST_LINE` units comes several times."""
         places = self.document.places
         units = iter(self.units)
         unit = next(units, None)
         for index, place in enumerate(places, 1):
             end = places[index].start if index < len(places) else len(self.document.text) + 1
-            here = []
+            here: list[Unit] = []
             while unit is not None and unit.start < end:
+                if len(here) == LONGEST_LINE:
+                    yield place, here
+                    here = []
                 here.append(unit)
                 unit = next(units, None)
             yield place, here

@@ -81,12 +81,25 @@ def test_page_text_is_taken_once(content):
         (string("az") + string("kir", 1, "kiraly"), string("raly", 2, "kiraly") + string("ment")),
         (string("az ki", 1, "kiraly") + "<HYP CONTENT='-'/>", string("raly ment", 2, "kiraly")),
         (string("az") + string("ki", 1, "kiraly"), string("raly", 2) + string("ment")),
+        (string("az") + string("ki", 1, "kiraly"), string("raly") + string("ment")),
     ],
 )
 def test_a_hyphenated_alto_word_comes_out_once_and_whole(lines, version):
     document = read(alto(*lines, version=version), "a.xml")
     assert written(document, "text") == b"AZ KIRALY\nMENT\n"
     assert loci(document)[-1] == ("ment", "p. 7 l. 2")
+
+
+def test_alto_blocks_follow_the_reading_order():
+    def block(word):
+        return f'<TextBlock ID="{word}"><TextLine>{string(word)}</TextLine></TextBlock>'
+
+    xml = (
+        '<alto><ElementRef REF="az"/><ElementRef REF="both"/><Page>'
+        f'{block("el")}<ComposedBlock ID="both">{block("ur")}{block("ment")}</ComposedBlock>'
+        f"{block('az')}</Page></alto>"
+    )
+    assert read(xml, "a.xml").text.split() == ["az", "ur", "ment", "el"]
 
 
 def test_punctuation_after_a_hyphenated_word_is_kept():

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from io import BytesIO
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -111,6 +112,18 @@ def test_a_row_that_is_quoted_wrongly_is_named(row):
         read(f"verse,text\n1,mene el\n{row}\n3,mene el\n", "a.csv")
 
 
+@pytest.mark.parametrize("row", ['"az\nur"\tegy', 'egy\t"az\nur"'])
+def test_a_spreadsheets_cell_with_a_line_end_stays_one_cell(row):
+    column = "1" if row[0] == '"' else "2"
+    document = read(f"mene el\tmene el\n{row}\nmene el\tmene el\n", "a.tsv", column=column)
+    assert [text for text, _ in rows(document)] == ["mene el", "az\nur", "mene el"]
+
+
+def test_a_column_given_for_a_folders_tables_leaves_its_prose_alone():
+    assert read("az ur, ki\nmene, el\n", "a.txt", column="2").format == "text"
+    assert read("régi,új\nvr,úr\n", "a.txt", column="régi").content == ("vr",)
+
+
 def test_text_output_keeps_the_table():
     data = "verse\ttext\tnote\n1\taz ki-\tx\n2\traly ment\t\n\n3\t\türes\n4\tur\t\n"
     expected = "verse\ttext\tnote\n1\tAZ KIRALY\tx\n2\tMENT\t\n\n3\t\türes\n4\tUR\t\n"
@@ -124,6 +137,31 @@ def test_a_far_off_cell_is_refused_before_it_fills_memory():
     book.save(saved)
     with pytest.raises(LimitError, match="cells"):
         read(saved.getvalue(), "a.xlsx")
+
+
+def with_sheet(cells, strings=""):
+    parts, saved = ZipFile(BytesIO(workbook(A=[["az"]]))), BytesIO()
+    changed = {
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{cells}</sheetData></worksheet>",
+        "xl/sharedStrings.xml": f"<sst>{strings}</sst>",
+    }
+    with ZipFile(saved, "w") as archive:
+        for name in {*parts.namelist(), *changed}:
+            archive.writestr(name, changed.get(name) or parts.read(name))
+    return saved.getvalue()
+
+
+def test_a_large_rectangle_of_cells_without_addresses_is_refused():
+    cell = "<c><v>1</v></c>"
+    with pytest.raises(LimitError, match="cells"):
+        read(with_sheet(f'<row>{cell * 31}</row><row r="1000000">{cell}</row>'), "a.xlsx")
+
+
+def test_a_long_string_in_many_cells_is_refused():
+    row, string = '<row><c t="s"><v>0</v></c></row>', f"<si><t>{'a' * 30_000}</t></si>"
+    assert len(read(with_sheet(row * 2, string), "a.xlsx").content) == 2
+    with pytest.raises(LimitError, match="cells hold"):
+        read(with_sheet(row * 20_000, string), "a.xlsx")
 
 
 PIECES = [*"\t\t\t\n\n\n,;\"' =1\0\f\x85", "az", "az ur", "ki-", "text", "original", "normalized"]

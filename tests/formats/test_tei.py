@@ -70,6 +70,8 @@ def joined_in_pairs(document):
         ),
         ("<p><app><rdg>ur</rdg><lem>kiraly</lem></app></p>", "KIRALY"),
         ('<p><w>az</w><w part="I">ki</w><w part="F">raly</w><pc>.</pc></p>', "AZ KIRALY."),
+        ("<p><w>ki\n <lb/>raly</w> <w>ment</w><lb/><w>el</w></p>", "KIRALY\nMENT\nEL"),
+        ("<p><s>az ur</s><s>ment</s></p>", "AZ UR MENT"),
         ("<head>az</head><lg><l>ur</l><l>ment</l></lg>", "AZ\n\nUR\nMENT"),
         ("<p>az <choice><orig>vr</orig><reg>úr</reg></choice> ment</p>", "AZ úr MENT"),
         ('<p><w norm="úr">vr</w> <reg>ment</reg> el</p>', "úr ment EL"),

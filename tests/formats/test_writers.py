@@ -112,8 +112,46 @@ def test_conllu():
 def test_html_marks_doubt_and_charts_each_page():
     view = html.fromstring(written(read("az ygen\n\fur"), "html"))
     assert [word.text_content() for word in view.find_class("doubtful")] == ["ygen YGEN"]
-    assert [bar.get("height") for bar in view.iter("rect")] == ["70.0", "90.0"]
+    assert [bar.get("height") for bar in view.iter("rect")] == ["70.0", "50.0", "90.0", "0.0"]
     assert view.xpath("//@href | //@src") == ["#p1", "#p2"]
+
+
+@pytest.mark.parametrize("format", [name for name in writers.NAMES if name != "text"])
+def test_a_book_on_one_line_is_written_as_its_units_come(format):
+    document = read("az " * 8000)
+    stream = BytesIO()
+    sizes = []
+
+    def units():
+        for unit in shouted_units(document.content):
+            sizes.append(stream.tell())
+            yield unit
+
+    writers.write(document, units(), format, stream)
+    assert sizes[-1] > sizes[0]
+
+
+def test_a_long_line_loses_nothing():
+    document = read("az " * 1200 + "\nur")
+    view = html.fromstring(written(document, "html"))
+    assert [len(line.findall(".//b")) for line in view.iterfind(".//section/p")] == [
+        500,
+        500,
+        200,
+        1,
+    ]
+    assert [len(s) for s in conllu.parse(written(document, "conllu").decode())] == [
+        500,
+        500,
+        200,
+        1,
+    ]
+    assert len(cells(written(document, "csv"), "csv")) == 1 + 1201
+
+
+def test_columns_of_the_same_name_are_all_carried():
+    unit = json.loads(written(read("word\tnote\tnote\naz\tegy\tkettő\n", "a.tsv"), "jsonl"))
+    assert unit["columns"] == {"note": "egy", "note (column 3)": "kettő"}
 
 
 def test_text_stays_text_in_html_and_tei():

@@ -1,6 +1,6 @@
 """ALTO 2 to 4, with a word or a whole line in each `String`."""
 
-from collections.abc import Iterable
+from math import inf
 
 from normalizer.formats.document import Document
 from normalizer.formats.lines import Lines, ends_in_broken_word
@@ -17,22 +17,26 @@ def recognizes(source: Source) -> bool:
 def read(source: Source) -> Document:
     root = parse_source(source, "alto")
     order = [ref for listed in root.iter("{*}ElementRef") for ref in listed.get("REF", "").split()]
+    ranks = {ref: rank for rank, ref in enumerate(dict.fromkeys(order))}
     lines = Lines()
     words = _Words()
     for number, page in enumerate(root.iter("{*}Page"), 1):
         lines.start_page(page.get("PRINTED_IMG_NR") or page.get("PHYSICAL_IMG_NR") or str(number))
-        for block in _blocks(page, order):
+        for block in _blocks(page, ranks):
             for line in block.iter("{*}TextLine"):
                 lines.add(words.of_line(line))
             lines.end_block()
     return lines.document(source, "alto")
 
 
-def _blocks(page: Element, order: list[str]) -> Iterable[Element]:
+def _blocks(page: Element, ranks: dict[str, int]) -> list[Element]:
     """The text blocks in the reading order that ALTO 4.3 can give, then the others."""
-    by_id = {block.get("ID"): block for block in page.iter("{*}TextBlock", "{*}ComposedBlock")}
-    parts = [*(by_id[key] for key in order if key in by_id), page]
-    return dict.fromkeys(block for part in parts for block in part.iter("{*}TextBlock"))
+
+    def rank(block: Element) -> float:
+        holders = (block, *block.iterancestors("{*}ComposedBlock"))
+        return min(ranks.get(holder.get("ID", ""), inf) for holder in holders)
+
+    return sorted(page.iter("{*}TextBlock"), key=rank)
 
 
 class _Words:
@@ -40,7 +44,7 @@ class _Words:
     otherwise in its two parts, with a hyphen that the tokenizer joins."""
 
     def __init__(self) -> None:
-        self._in_two_parts = False
+        self._in_two_parts = self._rest_is_next = False
         self._written_whole = ""
 
     def of_line(self, line: Element) -> str:
@@ -54,6 +58,10 @@ class _Words:
             part, substitute = element.get("SUBS_TYPE"), element.get("SUBS_CONTENT", "").strip()
             hyphenated = part == "HypPart1"
             whole = hyphenated and bool(substitute)
+            if self._rest_is_next and not part and content:  # Only the first part was marked.
+                letters = content[0].rstrip(_PUNCTUATION)
+                part = "HypPart2" if letters and self._written_whole.endswith(letters) else None
+            self._rest_is_next = whole
             if part == "HypPart2":
                 substitute = substitute or self._written_whole
             if whole:

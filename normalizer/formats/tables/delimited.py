@@ -102,4 +102,5 @@ def _parse_quoted(text: str) -> Rows:
 
 
 def _widths(rows: Rows) -> set[int]:
-    return {len(row) for row in rows if len(row) > 1 and any(row)}
+    """A lone cell is a title, unless an unpaired quotation mark shows it to be half of a cell."""
+    return {len(row) for row in rows if any(row) and (len(row) > 1 or row[0].count('"') % 2)}

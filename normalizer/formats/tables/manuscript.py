@@ -17,7 +17,10 @@ def is_unnamed_table(source: Source, separator: str) -> bool:
     rows = [line.lstrip().split(separator) for line in lines if separator in line.lstrip()]
     if not rows or len(rows) < 0.8 * (len(lines) - 2):
         return False
-    if source.column or any(names.key(cell).strip('"') in names.TEXT for cell in rows[0]):
+    headings = names.TEXT | {names.key(source.column or "text")}
+    if any(names.key(cell).strip('"') in headings for cell in rows[0]):
+        return True
+    if source.column and separator == "\t":
         return True
     return (
         separator == "\t"

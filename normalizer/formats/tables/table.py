@@ -56,7 +56,11 @@ class Table:
         return _sample(self.rows, index)
 
     def name(self, index: int) -> str:
-        return (self.header[index] if index < len(self.header) else "") or f"column {index + 1}"
+        """A name that no other column has."""
+        given, numbered = "".join(self.header[index : index + 1]), f"column {index + 1}"
+        return (
+            f"{given} ({numbered})" if given and given in self.header[:index] else given or numbered
+        )
 
 
 def read_table(source: Source) -> Table:

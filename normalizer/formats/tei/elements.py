@@ -17,6 +17,9 @@ INLINE = _names(
 )
 """A word may run across these, and `<orig>` may contain them."""
 
+WHOLE_WORDS = _names("w s cl phr")
+"""The inline elements that start and end with a word, even if no space is written there."""
+
 READINGS = _names("lem rdg rdgGrp")
 """As transparent as inline elements, but they cannot leave their `<app>`."""
 
@@ -38,7 +41,7 @@ LINES = _names("l line item castItem cell")
 WITHOUT_TEXT = _names("choice subst app rdgGrp")
 """Whitespace directly inside these only lays out the XML."""
 
-WITHOUT_CHOICE = WITHOUT_TEXT | _names("c ex g m")
+WITHOUT_CHOICE = WITHOUT_TEXT | _names("c ex g m msName")
 """`<choice>` goes around these, not into them."""
 
 PREFERRED = ("orig", "lem", "corr", "expan", "ex")

@@ -74,7 +74,7 @@ class _Walk:
         if element.tag != self._namespace + name or name in elements.SKIPPED:
             self._skip()
         elif name in elements.MILESTONES:
-            self._milestone(name, element)
+            self._milestone(name, element, parent)
             self._skip()
         elif name in ("gap", "space"):
             self.flow.write(_GAP) if name == "gap" else self.flow.separate(SPACE)
@@ -124,14 +124,14 @@ class _Walk:
             self.runs.append(Run(start, self.flow.length, *piece.span(), node))
 
     def _boundary(self, name: str, element: Element, whole_at: str) -> None:
-        """`whole_at` has the values of `part` for which a `<w>` starts or ends a word here."""
-        if name == "w":
+        """`whole_at` has the values of `part` for which whole words start or end here."""
+        if name in elements.WHOLE_WORDS:
             if element.get("part", "N") in whole_at:
                 self.flow.end_word()
         elif name not in elements.INLINE and name not in elements.READINGS:
             self.flow.separate(LINE if name in elements.LINES else PARAGRAPH)
 
-    def _milestone(self, name: str, element: Element) -> None:
+    def _milestone(self, name: str, element: Element, parent: Node | None) -> None:
         if name == "pb":
             self.flow.start_page(element.get("n"))
         if name == "lb":
@@ -139,7 +139,7 @@ class _Walk:
             self.flow.separate(LINE)
         elif name != "milestone":
             self.flow.turn()
-        if element.get("break") == "no":
+        if element.get("break", "no" if _within_word(parent) else "") == "no":
             self.flow.continue_word()
         elif element.get("break") == "yes":
             self.flow.separate(SPACE)
@@ -158,6 +158,12 @@ class _Walk:
                 depth += -1 if tag[1] == "/" else 1
             if not depth:
                 return
+
+
+def _within_word(node: Node | None) -> bool:
+    while node and node.name != "w":
+        node = node.parent
+    return node is not None
 
 
 def _chosen(alternatives: Element) -> "Element | None":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from normalizer.formats.document import Place
-from normalizer.formats.edition import Edition, write_strings
+from normalizer.formats.edition import Edition
 from normalizer.formats.tables.escaping import on_one_line
 from normalizer.results import Unit
 
@@ -19,8 +19,8 @@ _Sentence = list[tuple[Place, Unit]]
 
 
 def write(edition: Edition, stream: BinaryIO) -> None:
-    sentences = enumerate(_sentences(edition), 1)
-    write_strings((_block(edition, number, units) for number, units in sentences), stream)
+    for number, sentence in enumerate(_sentences(edition), 1):
+        stream.write(_block(edition, number, sentence).encode())
 
 
 def _sentences(edition: Edition) -> Iterator[_Sentence]:

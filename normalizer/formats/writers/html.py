@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
-from itertools import chain, groupby
 from pathlib import PurePath
 from typing import BinaryIO
 
 from normalizer.formats.document import Decision, Place
-from normalizer.formats.edition import Edition, other_forms, write_strings
+from normalizer.formats.edition import LONGEST_LINE, Edition, other_forms, write_strings
 from normalizer.formats.safe_xml import escape_attribute, escape_text
 from normalizer.results import Unit
 
@@ -17,6 +16,9 @@ MEDIA_TYPE = "text/html; charset=utf-8"
 
 _WORDS_PER_PAGE = 300
 """Where the source has no pages, one ends with the line that brings it to this many words."""
+
+_SLOTS = 20
+"""A chart of fewer pages keeps the bars as narrow as if it had this many."""
 
 _OPENING = """<!DOCTYPE html>
 <html lang="en">
@@ -75,10 +77,16 @@ def _sections(edition: Edition, pages: list[_Page]) -> Iterator[str]:
 
 def _lines(edition: Edition) -> Iterator[tuple[Place, list[Unit]]]:
     """The places that have text. Rows of a token table that share a locus make one line."""
-    filled = (entry for entry in edition.by_place() if entry[1])
-    for _, entries in groupby(filled, key=lambda entry: entry[0].locus):
-        places, units = zip(*entries, strict=True)
-        yield places[0], list(chain.from_iterable(units))
+    first = edition.document.places[0]
+    line: list[Unit] = []
+    for place, units in edition.by_place():
+        if line and units and (place.locus != first.locus or len(line) >= LONGEST_LINE):
+            yield first, line
+            line = []
+        first = first if line else place
+        line += units
+    if line:
+        yield first, line
 
 
 def _word(unit: Unit, decision: Decision | None) -> str:
@@ -110,19 +118,24 @@ def _overview(pages: list[_Page]) -> str:
 <mark>doubtful</mark>. The original stands above its normalization.
 Point at a word for its confidence.</p>
 <figure>
-<figcaption>Mean confidence by page. A bar leads to its page.</figcaption>
+<figcaption>Mean confidence by page, and at the foot of each bar the share of
+<mark>doubtful</mark> words. A bar leads to its page.</figcaption>
 <div class="scale"><span>100%</span><span>50%</span><span>0%</span></div>
-<svg viewBox="0 0 {max(len(pages), 20)} 100" preserveAspectRatio="none" role="group"
+<svg viewBox="0 0 {max(len(pages), _SLOTS)} 100" preserveAspectRatio="none" role="group"
 aria-label="Mean confidence by page">{bars}</svg>
-<div class="range"><span>{first}</span><span>{last if len(pages) >= 20 else ""}</span></div>
+<div class="range" style="width: {min(100, 100 * len(pages) // _SLOTS)}%"><span>{first}</span>
+<span>{last if len(pages) > 1 else ""}</span></div>
 </figure>
 </header>"""
 
 
 def _bar(number: int, page: _Page) -> str:
-    mean = 100 * page.confidence / page.words
+    mean, doubtful = 100 * page.confidence / page.words, 100 * page.doubtful / page.words
+    parts = "".join(
+        f'<rect x="{number - 1}" y="{100 - height:.1f}" width="0.85" height="{height:.1f}"/>'
+        for height in (mean, doubtful)
+    )
     return (
         f'<a href="#p{number}"><title>{page.label}: {mean:.0f}%, {page.doubtful} of {page.words} '
-        f'words doubtful</title><rect x="{number - 1}" y="{100 - mean:.1f}" width="0.85" '
-        f'height="{mean:.1f}"/></a>\n'
+        f"words doubtful</title>{parts}</a>\n"
     )
