@@ -21,6 +21,8 @@ def read_pairs(path: Path, encoding: str | None = None) -> list[tuple[str, str] 
     for index, (row, original, normalized) in enumerate(
         zip(table.rows, table.column(left), table.column(right), strict=True)
     ):
+        if row and row == table.header:  # Exports that were joined into one file.
+            continue
         if original and normalized:
             pairs.append((original, normalized))
         elif not row:

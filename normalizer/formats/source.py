@@ -71,6 +71,7 @@ class Source:
         if len(_CONTROL.findall(sample)) > 2 + len(sample) // 50:
             raise self._not_text()
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        text = text.replace("\n\ufeff", "\n")  # Each of several joined files had its own.
         if text.count("\n") + text.count("\f") > MAX_LINES:
             raise self.too_large(f"has more than {MAX_LINES:,} lines")
         return text

@@ -134,3 +134,9 @@ def test_rule_table(save, text):
 def test_a_bad_rule_is_named(save, row):
     with pytest.raises(InputError, match="line 2"):
         read_rule_table(save(f"sz\tz\t2\n{row}\nk\tc\t1\n"))
+
+
+def test_exports_that_were_joined_into_one_file(tmp_path):
+    path = tmp_path / "pairs.tsv"
+    path.write_bytes("original\tnormalized\nvr\túr\n".encode("utf-8-sig") * 2)
+    assert read_pairs(path) == [("vr", "úr")] * 2
