@@ -1,10 +1,14 @@
 """Request bodies are pydantic models; responses are msgspec types, as in the core."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
+from urllib.parse import parse_qsl
 
 import msgspec
-from fastapi import Path, Response
-from pydantic import BaseModel, ConfigDict
+from fastapi import Path, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from normalizer.errors import InputError
 
 LARGEST_INTEGER = 2**53 - 1
 """Exact in JavaScript, and within SQLite's range."""
@@ -12,12 +16,44 @@ Identifier = Annotated[int, Path(ge=0, le=LARGEST_INTEGER)]
 
 _COMPONENT = "#/components/schemas/{name}"
 
+_Query = TypeVar("_Query", bound=BaseModel)
+
 
 class Body(BaseModel):
     """A JSON request body. A misspelled field is an error, not a silently ignored option."""
 
     # Any length constraint makes pydantic read each string, and so refuse lone surrogates.
     model_config = ConfigDict(extra="forbid", strict=True, str_max_length=2**31)
+
+
+def read_query(request: Request, model: type[_Query]) -> _Query:
+    """For a busy route: FastAPI's own reading of a query costs twice the rest of a request."""
+    try:
+        fields = parse_qsl(request.scope["query_string"].decode(), True, errors="strict")
+    except UnicodeError:
+        raise InputError("The query is not valid UTF-8. Percent-encode it as UTF-8.") from None
+    try:
+        return model.model_validate(dict(fields))
+    except ValidationError as error:
+        faults = [{**fault, "loc": ("query", *fault["loc"])} for fault in error.errors()]
+        raise RequestValidationError(faults) from None
+
+
+def takes_query(model: type[BaseModel]) -> dict[str, Any]:
+    """The `openapi_extra` of a route that calls `read_query`."""
+    schema = model.model_json_schema()
+    return {
+        "parameters": [
+            {
+                "name": name,
+                "in": "query",
+                "description": field["description"],
+                "required": name in schema["required"],
+                "schema": field,
+            }
+            for name, field in schema["properties"].items()
+        ]
+    }
 
 
 def json_response(value: object, status: int = 200) -> Response:

@@ -3,10 +3,9 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import asdict
-from typing import Annotated
 
 from anyio import CapacityLimiter, to_thread
-from fastapi import APIRouter, FastAPI, HTTPException, Query, Request, Response
+from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from pydantic import ConfigDict, Field
 
 from normalizer import Normalizer, Result
@@ -21,7 +20,7 @@ from .limits import (
     MAX_TEXT_LENGTH,
     MAX_TEXT_LENGTH_TIMES_N,
 )
-from .messages import Body, json_response, returns
+from .messages import Body, json_response, read_query, returns, takes_query
 from .options import RequestOptions
 
 _LONG_TEXT = 20_000
@@ -106,9 +105,14 @@ async def normalize(body: NormalizeRequest, request: Request) -> Response:
     return await to_thread.run_sync(_normalize, state.service.normalizer, body, limiter=queue)
 
 
-@router.get("/v1/suggest", responses=returns(Suggestions, "The candidates, best first."))
-async def suggest(query: Annotated[SuggestQuery, Query()], request: Request) -> Response:
+@router.get(
+    "/v1/suggest",
+    responses=returns(Suggestions, "The candidates, best first."),
+    openapi_extra=takes_query(SuggestQuery),
+)
+async def suggest(request: Request) -> Response:
     """Rank the modern spellings of one word, without context."""
+    query = read_query(request, SuggestQuery)
     if query.word.isspace():  # Refused here, since it would fail its whole batch.
         raise InputError("The word is blank; give at least one letter.")
     answer = await request.app.state.suggester.suggest(query.word, query.options())

@@ -113,7 +113,15 @@ def test_a_body_that_is_not_declared_as_json_says_so(server):
 
 @pytest.mark.parametrize(
     ("query", "cause"),
-    [("", "word"), ("word=", "word"), ("word=%20", "blank"), ("word=a&n=101", "100")],
+    [
+        ("", "query.word"),
+        ("word=", "query.word"),
+        ("word=%20", "blank"),
+        ("word=a&n=101", "100"),
+        ("word=a&morfology=off", "morfology"),
+        ("word=k%E9z", "UTF-8"),
+        ("word=%ED%A0%80", "UTF-8"),
+    ],
 )
 def test_bad_queries_name_their_cause(server, query, cause):
     response = server.client.get(f"/v1/suggest?{query}")
