@@ -1,4 +1,4 @@
-"""Runs long work in a process of its own.
+"""Runs long work in a process of its own, and short work in the thread that asks for it.
 
 A thread would share the GIL with interactive requests and could not be stopped. A process also
 gives its memory back when it ends.
@@ -9,47 +9,63 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from multiprocessing.connection import Connection
-from typing import Generic, ParamSpec, Self, TypeVar
+from typing import TypeVar
 
 from normalizer.errors import NormalizerError
 
 from ..faults import log_fault
 
-_Arguments = ParamSpec("_Arguments")
 _Item = TypeVar("_Item")
 
 _NICENESS = 10
 
 
 class CrashError(NormalizerError):
-    """The process ended before its work did."""
+    """The work ended in a fault, or its process ended first."""
 
 
-class Background(Generic[_Item]):
-    """Iterates over what a generator yields in another process, and raises what it raises.
+class Work(Iterator[_Item], AbstractContextManager["Work[_Item]"]):
+    """Iterates over what a generator yields. Whatever goes wrong is a `NormalizerError`."""
+
+    def stop(self) -> None:
+        """End it early. May be called from any thread."""
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+
+class Inline(Work[_Item]):
+    """For work that is over before a process would have started, and so needs no stopping."""
+
+    def __init__(self, work: Callable[..., Iterator[_Item]], *args: object) -> None:
+        self._items = work(*args)
+
+    def __next__(self) -> _Item:
+        try:
+            return next(self._items)
+        except (StopIteration, NormalizerError):
+            raise
+        except Exception as error:
+            log_fault(error)
+            raise CrashError("The work failed; the service's log says where.") from None
+
+
+class Background(Work[_Item]):
+    """Runs the generator in another process.
 
     The process only computes: whatever is kept, the server stores. If the server dies, the pipe
     breaks, and the process ends at its next item.
     """
 
-    def __init__(
-        self,
-        work: Callable[_Arguments, Iterator[_Item]],
-        *args: _Arguments.args,
-        **kwargs: _Arguments.kwargs,
-    ) -> None:
+    def __init__(self, work: Callable[..., Iterator[_Item]], *args: object) -> None:
         # Forking a process that has threads can copy a lock that is held.
         context = multiprocessing.get_context("spawn")
         self._pipe, sender = context.Pipe(duplex=False)
-        self._process = context.Process(
-            target=_send_items, args=(sender, work, args, kwargs), daemon=True
-        )
+        self._process = context.Process(target=_send_items, args=(sender, work, args), daemon=True)
         with sender:
             self._process.start()
-
-    def __iter__(self) -> Self:
-        return self
 
     def __next__(self) -> _Item:
         try:
@@ -64,11 +80,8 @@ class Background(Generic[_Item]):
         return message
 
     def stop(self) -> None:
-        """May be called from any thread; the iterating one then gets `CrashError`."""
+        """The iterating thread then gets `CrashError`."""
         self._process.kill()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.stop()
@@ -77,10 +90,7 @@ class Background(Generic[_Item]):
 
 
 def _send_items(
-    pipe: Connection,
-    work: Callable[..., Iterator[object]],
-    args: tuple[object, ...],
-    kwargs: dict[str, object],
+    pipe: Connection, work: Callable[..., Iterator[object]], args: tuple[object, ...]
 ) -> None:
     if sys.platform != "win32":
         os.nice(_NICENESS)
@@ -89,7 +99,7 @@ def _send_items(
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     try:
         try:
-            for item in work(*args, **kwargs):
+            for item in work(*args):
                 pipe.send(item)
             pipe.send(StopIteration())
         except NormalizerError as error:

@@ -17,7 +17,7 @@ from ..messages import LARGEST_INTEGER, Identifier, json_response, returns
 from ..options import RequestOptions
 from ..state import CurrentService, Service
 from . import store, work
-from .process import Background
+from .process import Background, Inline
 from .runner import Runner
 from .store import Job
 
@@ -52,7 +52,8 @@ def add_job(
     service.normalizer.signature(**asdict(options))  # Raises if Hunspell is wanted and missing.
     with service.database.read() as connection:
         _check_room(connection)
-    with Background(work.survey, source, form.format) as surveys:
+    run = Inline if work.is_small(source) else Background
+    with run(work.survey, source, form.format) as surveys:
         survey = next(surveys)
     with service.database.write() as connection:
         _check_room(connection)
@@ -119,7 +120,8 @@ def _result(service: Service, id: int, output: str) -> Response:
         if job.state != "done":
             raise HTTPException(409, f"Job {id} has no result: its state is {job.state}.")
         source, units = store.source(connection, job), store.stored_units(connection, id)
-    with Background(work.export, source, job.format, units, output) as contents:
+    run = Inline if work.is_short(source, job.format) else Background
+    with run(work.export, source, job.format, units, output) as contents:
         return download_output(next(contents), job.name, output)
 
 

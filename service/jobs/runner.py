@@ -10,7 +10,7 @@ from ..database import StorageError
 from ..faults import log_fault
 from ..state import Service
 from . import store, work
-from .process import Background
+from .process import Background, Inline, Work
 
 _RETRY_SECONDS = 2
 
@@ -26,7 +26,7 @@ class Runner:
         self._database = service.database
         self._wake = threading.Event()
         self._stopping = False
-        self._current: tuple[int, Background[work.FinishedSection]] | None = None
+        self._current: tuple[int, Work[work.FinishedSection]] | None = None
         self._thread = threading.Thread(target=self._run, name="jobs", daemon=True)
 
     def start(self) -> None:
@@ -85,7 +85,7 @@ class Runner:
                 return False
             job = store.start(connection, job, signature)
         task = work.Task(source, job.format, job.options, signature, job.sections_done)
-        with Background(work.normalize, self._service.load_normalizer, task) as sections:
+        with self._begin(task) as sections:
             self._current = (job.id, sections)
             if self._stopping:  # `stop` came before there was a process to end.
                 return False
@@ -96,3 +96,8 @@ class Runner:
         with self._database.write() as connection:
             store.finish(connection, job.id, "done")
         return True
+
+    def _begin(self, task: work.Task) -> Work[work.FinishedSection]:
+        if work.is_short(task.source, task.format):
+            return Inline(work.normalize, lambda: self._service.normalizer, task)
+        return Background(work.normalize, self._service.load_normalizer, task)

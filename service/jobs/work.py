@@ -1,4 +1,4 @@
-"""What a job's background processes compute. They import neither the web nor the database."""
+"""What a job computes. Its processes import neither the web nor the database."""
 
 import io
 from collections.abc import Callable, Iterator
@@ -21,6 +21,9 @@ if TYPE_CHECKING:  # Surveys and exports start faster without Numba.
 
 Loader = Callable[[], "Normalizer"]
 
+_SMALL_FILE_BYTES = 2**18
+_SHORT_TEXT = 10_000
+
 
 class Survey(NamedTuple):
     format: str
@@ -41,6 +44,16 @@ class FinishedSection(NamedTuple):
     words: int
     doubtful: int
     units: bytes
+
+
+def is_small(source: Source) -> bool:
+    """Whether reading the file costs less than starting a process."""
+    return len(source.data) <= _SMALL_FILE_BYTES
+
+
+def is_short(source: Source, format: str) -> bool:
+    """Whether normalizing or writing it does too: a few pages at most."""
+    return is_small(source) and len(readers.read(source, format).text) <= _SHORT_TEXT
 
 
 def survey(source: Source, format: str | None) -> Iterator[Survey]:

@@ -6,9 +6,11 @@ import zipfile
 import psutil
 import pytest
 
+from normalizer import NormalizerError
 from normalizer.cli import main
 from normalizer.formats import writers
 from normalizer.formats.source import MAX_FILE_BYTES
+from normalizer.service.jobs.process import Background, Inline
 from normalizer.text.sections import SECTION_LENGTH
 from tests.service.manuscripts import PAGE, long_text, result, upload, wait_for
 
@@ -76,6 +78,24 @@ def test_a_bad_upload_is_refused_at_once(server, content, name, fields, cause):
     assert response.status_code == 422
     assert cause in response.json()["detail"]
     assert [job["id"] for job in server.client.get("/v1/jobs").json()] == before
+
+
+def test_a_large_bad_upload_is_refused_at_once_too(server):
+    response = upload(server.client, b"<TEI><text>" + b"ygen " * 100_000, "cut.xml")
+    assert response.status_code == 422
+    assert "cut.xml" in response.json()["detail"]
+
+
+@pytest.mark.parametrize("run", [Inline, Background])
+def test_a_fault_ends_the_work_without_quoting_its_text(run, capfd, caplog):
+    words = ["1", "zerent"]
+    with run(map, int, words) as numbers:
+        assert next(numbers) == 1
+        with pytest.raises(NormalizerError, match="log") as raised:
+            next(numbers)
+    logged = caplog.text + capfd.readouterr().err
+    assert "ValueError" in logged
+    assert "zerent" not in logged + str(raised.value)
 
 
 def test_an_upload_may_pass_the_limit_of_other_bodies_but_not_its_own(server):
