@@ -14,7 +14,8 @@ MAX_FILE_NAME_LENGTH = 200
 """Characters kept from the end of an uploaded file's name."""
 
 if TYPE_CHECKING:
-    InputFormat = OutputFormat = str
+    InputFormat = str
+    OutputFormat = str
 else:
     InputFormat = Literal[tuple(readers.NAMES)]
     OutputFormat = Literal[tuple(writers.NAMES)]

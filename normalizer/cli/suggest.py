@@ -27,7 +27,7 @@ def execute(arguments: Namespace) -> int:
     suggestions = normalizer.suggest_many(
         arguments.words, adaptation=shared.adapt(normalizer, corrections), **options
     )
-    rows = [(*_HEADER, "rules" if arguments.explain else "")]
+    rows: list[tuple[str, ...]] = [(*_HEADER, "rules" if arguments.explain else "")]
     for word, candidates in zip(arguments.words, suggestions, strict=True):
         for rank, candidate in enumerate(candidates, 1):
             rows.append((word if rank == 1 else "", str(rank), *_cells(candidate)))
