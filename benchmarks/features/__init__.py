@@ -1,0 +1,1 @@
+"""Every feature, through each interface that offers it, at a word, a page and a whole Bible."""

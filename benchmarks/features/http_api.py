@@ -1,0 +1,115 @@
+"""A running server. To read is to have a job's upload accepted, and to write is to download it."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import get_args
+
+from benchmarks import load
+from benchmarks.features.cases import Case, Input
+from normalizer.formats import readers, writers
+from normalizer.options import Morphology
+from tests.servers import Server
+from tests.service.manuscripts import result, upload, wait_for
+from tests.workbench.manuscript import Json, Manuscript, seen
+
+_CONNECTIONS = 32
+_LINES_A_REQUEST = 2_000
+"""A Bible is past the limit of one request."""
+
+
+def cases(server: Server, given: Input) -> Iterator[Case]:
+    yield from _normalizing(server, given)
+    yield from _jobs(server, given)
+    yield from _workbench(server, given)
+
+
+def _normalizing(server: Server, given: Input) -> Iterator[Case]:
+    def post(text: str, **fields: object) -> None:
+        server.client.post("/v1/normalize", json={"text": text, **fields}).raise_for_status()
+
+    def normalize(**fields: object) -> None:
+        for start in range(0, len(given.lines), _LINES_A_REQUEST):
+            post("\n".join(given.lines[start : start + _LINES_A_REQUEST]), **fields)
+
+    def suggest() -> None:
+        requests = [load.suggest(word) for word in given.distinct_words]
+        assert not load.send(server.port, requests, min(_CONNECTIONS, len(requests))).errors
+
+    yield Case("running text", normalize, lengthy=True)
+    # A second call would time the cache.
+    yield Case("suggest", suggest, partial(post, "a"), lengthy=True, repeatable=False)
+    for setting in get_args(Morphology):
+        yield Case(
+            f"morphology {setting}",
+            partial(normalize, morphology=setting),
+            prepare=partial(post, "a", morphology=setting),
+            lengthy=True,
+        )
+    corrections = [{"original": old, "normalized": new} for old, new in given.corrections]
+    yield Case("adaptation", partial(normalize, corrections=corrections), lengthy=True)
+
+
+def _jobs(server: Server, given: Input) -> Iterator[Case]:
+    client = server.client
+
+    @cache
+    def finished_job() -> int:
+        job = wait_for(client, upload(client, given.text.encode()).json()["id"])
+        assert job["state"] == "done", job
+        return job["id"]
+
+    def read(format: str) -> None:
+        path = given.files[format]
+        accepted = upload(client, path.read_bytes(), path.name, **{"from": format})
+        client.delete(accepted.raise_for_status().headers["location"]).raise_for_status()
+
+    def write(format: str) -> None:
+        result(client, finished_job(), format)
+
+    yield Case("job", finished_job, repeatable=False)
+    for format in readers.NAMES:
+        yield Case(f"read {format}", partial(read, format), prepare=lambda: given.files)
+    for format in writers.NAMES:
+        yield Case(f"write {format}", partial(write, format), prepare=finished_job)
+
+
+def _workbench(server: Server, given: Input) -> Iterator[Case]:
+    word: Json = {}
+
+    @cache
+    def document() -> Manuscript:
+        return Manuscript(server.client, given.text)
+
+    def find_unchecked_word() -> None:
+        page = document().get("/pages/1", suggest=False)
+        word.update(
+            next(w for w in page["words"] if (w["kind"], w["status"]) == ("word", "suggested"))
+        )
+
+    def apply() -> None:
+        document().step("apply", word=seen(word), form=word["normalized"])
+
+    looks = {
+        "open a page": lambda: document().get("/pages/1"),
+        "explain a word": lambda: document().get(f"/words/{word['start']}"),
+        "search": lambda: document().get("/words", q=word["original"]),
+        "review queue": lambda: document().get("/queue"),
+    }
+    steps = {
+        "apply to all": apply,
+        "undo": lambda: document().step("undo"),
+        "choose": lambda: document().choose(word, word["normalized"]),
+    }
+    yield Case("workbench: upload", document, repeatable=False)
+    for name, call in looks.items():
+        yield Case(f"workbench: {name}", call, find_unchecked_word)
+    for name, call in steps.items():
+        prepare = document if name == "undo" else find_unchecked_word
+        yield Case(f"workbench: {name}", call, prepare, repeatable=False)
+    yield Case(
+        "workbench: export",
+        lambda: document().export("tei"),
+        prepare=document,
+        lengthy=True,
+        repeatable=False,
+    )
