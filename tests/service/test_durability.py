@@ -22,7 +22,7 @@ from tests.service.manuscripts import (
     words_of,
 )
 
-TEXT = long_text(5 * SECTION_LENGTH)
+TEXT = long_text(3 * SECTION_LENGTH)
 
 
 @pytest.fixture(scope="module")
@@ -115,7 +115,7 @@ def test_a_full_disk_refuses_writes_and_loses_nothing(start_server, expected):
     for refused in (
         choose(client, document, second, "virága"),
         upload(client, b"ygen"),
-        upload(client, TEXT.encode() * 2),  # Large enough to pass through a temporary file.
+        upload(client, TEXT.encode() * 3),  # Large enough to pass through a temporary file.
     ):
         assert refused.status_code == 503
         assert "free space" in refused.json()["detail"]
