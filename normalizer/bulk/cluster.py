@@ -14,6 +14,7 @@ from normalizer.bulk.engine import Engine, Recipe, pack, unpack
 from normalizer.bulk.workers import Pending, Workers, WorkersLost
 from normalizer.errors import NormalizerError
 from normalizer.ranking.hunspell import find_dictionary
+from normalizer.storage.manifest import MANIFEST
 from normalizer.text.sections import Section
 
 _CONNECT_SECONDS = 10
@@ -76,8 +77,8 @@ def cluster_workers(
 
 
 def _ship(engine: Engine) -> _Shipment:
-    folder = engine.normalizer.folder
-    paths = {f"model/{path.name}": path for path in folder.iterdir() if path.is_file()}
+    listed = [MANIFEST, *(file.name for file in engine.normalizer.manifest.files.values())]
+    paths = {f"model/{name}": engine.folder / name for name in listed}
     recipe = replace(engine.recipe, model=None, dictionary=None)
     if recipe.options.get("morphology") == "hunspell":
         dictionary = find_dictionary(engine.recipe.dictionary)

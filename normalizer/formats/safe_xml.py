@@ -51,10 +51,7 @@ def parse(source: Source, data: bytes) -> Element:
     if data.count(b"<") > MAX_XML_TAGS:
         raise source.too_large(f"has more than {MAX_XML_TAGS:,} XML tags")
     parser = etree.XMLParser(
-        resolve_entities="internal",  # type: ignore[arg-type]
-        no_network=True,
-        load_dtd=False,
-        collect_ids=False,
+        resolve_entities="internal", no_network=True, load_dtd=False, collect_ids=False
     )
     try:
         return etree.fromstring(data, parser)
@@ -64,7 +61,8 @@ def parse(source: Source, data: bytes) -> Element:
 
 def local_name(element: Element) -> str:
     """Empty for a comment or a processing instruction."""
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+    tag = element.tag  # lxml builds the string anew each time.
+    return tag.rpartition("}")[2] if isinstance(tag, str) else ""
 
 
 def escape_text(text: str) -> str:

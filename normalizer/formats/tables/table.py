@@ -72,7 +72,9 @@ def read_table(source: Source) -> Table:
     if table.width > MAX_COLUMNS:
         raise source.too_large(f"has more than {MAX_COLUMNS} columns")
     if table.is_export:
-        table.rows = [[unescape(cell) for cell in row] for row in table.rows]
+        table.rows = [
+            list(map(unescape, row)) if "'" in "".join(row) else row for row in table.rows
+        ]
     return table
 
 

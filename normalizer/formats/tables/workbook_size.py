@@ -13,7 +13,7 @@ MAX_SHEET_CELLS = 30_000_000
 """The most cells, empty ones included, between a worksheet's first and last filled cell."""
 
 _PREFIX = rb"(?:\w++:)?"
-_ADDRESS = rb"""\sr\s*=\s*["']"""
+_ADDRESS = rb"""r(?<=\sr)\s*=\s*["']"""  # Starting with a literal makes the search fast.
 _FILLED = rb"""["'][^<>]*+(?<!/)>"""
 _FILLED_COLUMN = re.compile(rb"%b([A-Za-z]++)\d++%b" % (_ADDRESS, _FILLED))
 _FILLED_ROW = re.compile(rb"%b[A-Za-z]++0*+(\d{1,12})\d*+%b" % (_ADDRESS, _FILLED))
@@ -39,7 +39,7 @@ def check_workbook_size(source: Source) -> None:
             continue
         if _rectangle(xml) > MAX_SHEET_CELLS:
             raise source.too_large(f"has a worksheet of more than {MAX_SHEET_CELLS:,} cells")
-        references = map(int, _REFERENCE.findall(xml))
+        references = map(int, _REFERENCE.findall(xml) if sizes else ())
         copied += sum(sizes[number] for number in references if number < len(sizes))
         if copied > MAX_UNPACKED_BYTES:
             raise source.too_large(f"its cells hold more than {MAX_UNPACKED_BYTES // 2**20} MB")

@@ -65,13 +65,14 @@ class _Walk:
         )
         self._tags = _TAG.finditer(self.xml, self._position)
         self._namespace = root.tag.removesuffix(local_name(root))
+        self._names: dict[object, str] = {}
         self._native = _native_languages(root)
         self.element(root, None, foreign=False)
 
     def element(self, element: Element, parent: Node | None, foreign: bool) -> None:
         """Read the element whose start tag comes next in the XML."""
-        name = local_name(element)
-        if element.tag != self._namespace + name or name in elements.SKIPPED:
+        name = self._name(element)
+        if not name:
             self._skip()
         elif name in elements.MILESTONES:
             self._milestone(name, element, parent)
@@ -88,12 +89,30 @@ class _Walk:
             self._content(name, element, parent, foreign)
             self._boundary(name, element, "FN")
 
+    def _name(self, element: Element) -> str:
+        """Empty for what is not read: comments, other namespaces and the skipped elements."""
+        if (tag := element.tag) not in self._names:
+            name = local_name(element)
+            is_read = tag == self._namespace + name and name not in elements.SKIPPED
+            self._names[tag] = name if is_read else ""
+        return self._names[tag]
+
+    def _chosen(self, alternatives: Element) -> "Element | None":
+        by_name: dict[str, Element] = {}
+        for child in alternatives:
+            if name := self._name(child):
+                by_name.setdefault(name, child)
+        for name in elements.PREFERRED:
+            if name in by_name:
+                return by_name[name]
+        return next(iter(by_name.values()), None)
+
     def _content(self, name: str, element: Element, parent: Node | None, foreign: bool) -> None:
         tag = self._next_tag()
         node = Node(name, f"{element.prefix}:" if element.prefix else "", parent, tag.start())
         first_run = len(self.runs)
         if not tag[0].endswith("/>"):
-            chosen = _chosen(element) if name in ("choice", "app", "rdgGrp") else None
+            chosen = self._chosen(element) if name in ("choice", "app", "rdgGrp") else None
             self._text(node, foreign)
             for child in element:
                 if chosen is None or child is chosen:
@@ -110,7 +129,7 @@ class _Walk:
 
     def _text(self, node: Node, foreign: bool) -> None:
         end = self.xml.index("<", self._position)
-        if node.name in elements.WITHOUT_TEXT:
+        if end == self._position or node.name in elements.WITHOUT_TEXT:
             return
         for piece in _CONTENT.finditer(self.xml, self._position, end):
             if piece.lastgroup == "space":
@@ -166,17 +185,9 @@ def _within_word(node: Node | None) -> bool:
     return node is not None
 
 
-def _chosen(alternatives: Element) -> "Element | None":
-    by_name: dict[str, Element] = {}
-    for child in alternatives.iterchildren("{*}*"):
-        if local_name(child) not in elements.SKIPPED:
-            by_name.setdefault(local_name(child), child)
-    preferred = (by_name[name] for name in elements.PREFERRED if name in by_name)
-    return next(preferred, next(iter(by_name.values()), None))
-
-
 def _language(element: Element) -> str:
-    return element.get(_LANG, "").partition("-")[0].lower()
+    tag = element.get(_LANG)
+    return tag.partition("-")[0].lower() if tag else ""
 
 
 def _native_languages(root: Element) -> frozenset[str]:

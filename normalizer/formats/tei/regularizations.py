@@ -25,10 +25,11 @@ class Regularization(NamedTuple):
 
 def regularization(node: Node, element: Element) -> Regularization | None:
     """What a `<choice>` with a `<reg>`, a `<w norm>` or a lone `<reg>` says of its text."""
-    reg = next(element.iterchildren("{*}reg"), None) if node.name == "choice" else None
-    if reg is not None:
-        form = " ".join("".join(map(str, reg.itertext())).split())
-        return Regularization(node.start, node.end, form, _certainty(reg.get("cert", "")), element)
+    for child in element if node.name == "choice" else ():
+        if local_name(child) == "reg":
+            written = "".join(child.itertext()) if len(child) else child.text or ""
+            form, certainty = " ".join(written.split()), _certainty(child.get("cert", ""))
+            return Regularization(node.start, node.end, form, certainty, element)
     if node.name == "w" and "norm" in element.attrib:
         return Regularization(node.start, node.end, element.get("norm"), 1.0, element)
     if node.name == "reg" and node.parent and node.parent.name != "choice":
