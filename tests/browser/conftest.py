@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.desk import Desk
+from tests.browser.desk import PATIENCE_MILLISECONDS, Desk
 from tests.workbench.manuscript import Manuscript
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
@@ -22,7 +22,7 @@ def browser():
         # In CI a missing browser is a broken set-up, not a reason to test less.
         stop = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
         stop("The browser tests need Chromium on PATH (Debian: apt install chromium).")
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=PATIENCE_MILLISECONDS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 

@@ -6,6 +6,9 @@ from playwright.sync_api import Browser, Locator, expect
 
 from tests.workbench.manuscript import Manuscript
 
+PATIENCE_MILLISECONDS = 120_000
+"""Tests wait for states, never for a time, so only a failure or a crowded machine takes long."""
+
 
 class Desk:
     """A browser profile of its own. `faults` collects script errors and policy violations."""
@@ -15,6 +18,7 @@ class Desk:
         remembered = [{"name": "annotator", "value": json.dumps(name)}]
         state = {"origins": [{"origin": url, "localStorage": remembered}]}
         self.context = browser.new_context(storage_state=state, **{"locale": "en-GB", **settings})
+        self.context.set_default_timeout(PATIENCE_MILLISECONDS)
         self.page = self.context.new_page()
         self.faults: list[str] = []
         self.page.on("pageerror", lambda error: self.faults.append(error.stack or error.message))

@@ -111,13 +111,28 @@ def test_apply_to_all_is_one_step_that_can_be_undone_after_a_reload(desk, tale):
     desk.expect_word("Zegen", "edited", "Szögény")
 
 
+def test_a_reload_and_a_change_of_language_keep_the_word(desk):
+    desk.press("ArrowRight")
+    # As if the address had not caught up with the cursor when the reload took it.
+    desk.page.evaluate(
+        "history.replaceState(null, '', location.hash.split('/', 3).join('/') + '/0')"
+    )
+    desk.page.reload()
+    expect(desk.ready().cursor).to_have_text("egy")
+    desk.press("ArrowRight")
+    desk.page.get_by_role("button", name="Magyar").click()
+    expect(desk.page.get_by_role("tab", name="Keresés")).to_be_visible()
+    expect(desk.cursor).to_have_text("zegen")
+
+
 def test_the_concordance_applies_to_those_ticked(desk, tale):
     desk.visit("zegen")
     desk.press("=")
     expect(desk.dialog).to_contain_text("3 occurrences")
     desk.type("szögény")
     desk.dialog.get_by_role("checkbox").last.check()
-    desk.dialog.get_by_role("button", name="Apply to the 2 ticked").click()
+    expect(desk.dialog.get_by_role("button", name="Apply to the 2 ticked")).to_be_enabled()
+    desk.dialog.get_by_label("Normalized form").press("Enter")
     desk.expect_word("Zegen", "edited", "Szögény")
     desk.saved()
     assert [word["status"] for word in tale.all("zegen")] == ["edited", "suggested", "edited"]
@@ -162,6 +177,18 @@ def test_doubtful_words_the_queue_and_search(server, new_desk):
     expect(desk.editor).to_be_focused()
 
 
+def test_search_goes_on_past_the_matches_that_it_lists(server, new_desk):
+    manuscript = Manuscript(server.client, "vala ,\n" * 60 + "ember , vala")
+    desk = new_desk().open(manuscript)
+    desk.visit("ember")
+    desk.press("Control+f")
+    desk.type("vala")
+    desk.press("Enter")
+    expect(desk.tiles("vala").last).to_have_attribute("aria-current", "true")
+    desk.press("Enter")
+    expect(desk.tiles("vala").first).to_have_attribute("aria-current", "true")
+
+
 def test_accept_and_export(desk, tale):
     desk.type("Volt")
     desk.press("Enter")
@@ -193,7 +220,10 @@ def test_a_long_document_draws_only_what_is_near_and_reopens_at_the_same_word(se
     desk.page.locator(".reader").evaluate("reader => reader.scrollTo(0, reader.scrollHeight)")
     expect(desk.page.locator(".page").last.locator(".word").first).to_be_attached()
 
-    with desk.page.expect_response(lambda reply: reply.request.method == "PUT"):
+    def stores_the_place(reply):
+        return reply.request.method == "PUT" and reply.json()["start"] == int(start)
+
+    with desk.page.expect_response(stores_the_place):
         desk.page.get_by_role("link", name="All documents").click()
     elsewhere = new_desk().open(manuscript)
     expect(elsewhere.page.locator("[aria-current]")).to_have_attribute("data-start", start)

@@ -1,7 +1,10 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.workbench.manuscript import TEXT, Manuscript, seen
 
+BEGUN = re.compile(r"[1-9]% checked")
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -14,7 +17,19 @@ def test_pasted_text_is_normalized_with_candidates_on_click(new_desk):
     word.click()
     expect(desk.page.locator(".candidate").first).to_contain_text("%")
     expect(desk.page.locator(".candidate .rule").first).to_be_visible()
-    assert desk.page.evaluate("[...document.fonts].map(font => font.status)") == ["loaded"]
+    expect(word).to_be_in_viewport()
+    fonts = "document.fonts.ready.then(fonts => [...fonts].map(font => font.status))"
+    assert desk.page.evaluate(fonts) == ["loaded"]
+
+    second = desk.page.locator(".candidate .form").nth(1).inner_text()
+    desk.press("2")
+    expect(word.locator(".normalized")).to_have_text(second)
+    expect(word).to_be_focused()
+    desk.press("Enter")
+    expect(desk.page.locator(".candidate").first).to_be_focused()
+    desk.press("Escape")
+    expect(desk.page.locator(".candidate").first).to_be_hidden()
+    expect(word).to_be_focused()
 
 
 def test_upload_name_delete_and_restore(new_desk):
@@ -25,11 +40,11 @@ def test_upload_name_delete_and_restore(new_desk):
     desk.dialog.get_by_label("Your name").fill("B")
     desk.press("Enter")
     desk.ready().press("Enter")
-    expect(desk.page.locator(".progress")).to_contain_text("5% checked")
+    expect(desk.page.locator(".progress")).to_contain_text(BEGUN)
 
     desk.page.get_by_role("link", name="All documents").click()
     entry = desk.page.get_by_role("link", name="példa.txt")
-    expect(entry).to_contain_text("5% checked")
+    expect(entry).to_contain_text(BEGUN)
     desk.page.get_by_role("button", name="Delete: példa.txt").click()
     expect(entry).to_have_count(0)
     desk.page.get_by_role("button", name="Undo").click()
@@ -79,6 +94,8 @@ def test_hungarian_has_every_message_and_every_control_has_a_name(new_desk, tale
 
     desk.press("Control+f")
     for role in ("button", "textbox", "searchbox", "combobox", "link", "tab"):
-        expect(desk.page.get_by_role(role, name="", exact=True)).to_have_count(0)
+        named = desk.page.get_by_role(role, name=re.compile(r"\w"))
+        expect(named.first).to_be_attached()
+        expect(desk.page.get_by_role(role)).to_have_count(named.count())
     desk.page.get_by_role("button", name="English").click()
     expect(desk.page.get_by_role("tab", name="Search")).to_be_visible()

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.workbench.disks import full_disk
 from tests.workbench.manuscript import Manuscript
 
 
@@ -35,6 +36,28 @@ def test_keeping_theirs_saves_the_rest_of_a_line(desk, tale):
     expect(desk.editor).to_be_focused()
     desk.saved()
     assert [word["annotator"] for word in tale.words()[:3]] == ["B", "A", "A"]
+
+
+def test_the_same_decision_by_two_is_no_conflict(desk, tale):
+    tale.choose(tale.word("Vala"), "Volt", "B")
+    desk.type("Volt")
+    desk.press("Shift+Enter")
+    desk.saved()
+    expect(desk.page.get_by_role("alert")).to_have_count(0)
+    assert [word["annotator"] for word in tale.words()[:3]] == ["B", "A", "A"]
+
+
+def test_a_full_disk_is_shown_and_the_step_saved_once_there_is_room(start_server, new_desk):
+    server = start_server()
+    tale = Manuscript(server.client)
+    desk = new_desk(server.url).open(tale)
+    with full_disk(server):
+        desk.type("Volt")
+        desk.press("Enter")
+        expect(desk.page.get_by_role("alert")).to_contain_text("free space")
+        expect(desk.page.locator(".save-state")).to_have_text("1 not saved")
+    desk.saved()
+    assert tale.word("Vala")["normalized"] == "Volt"
 
 
 def test_work_goes_on_through_a_server_restart(start_server, new_desk):

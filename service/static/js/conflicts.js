@@ -1,5 +1,7 @@
 // What can still be done with a step that was refused because some of its words had changed.
 
+import { isChecked } from "./words.js";
+
 const rivalOf = (mine, conflicts) => conflicts.find((theirs) => theirs.start === mine.start);
 
 /** The step laid over the changes; null if it was made for other word boundaries. */
@@ -14,6 +16,16 @@ export function overruling({ step, seen }, conflicts) {
     revision: rivalOf(mine, conflicts)?.word.revision ?? mine.revision,
   });
   return { ...step, word: step.word && renewed(step.word), words: step.words?.map(renewed) };
+}
+
+/** Whether the others decided just as the refused step would have, so nothing is in dispute. */
+export function isAgreed({ step, patch }, conflicts) {
+  const same = (theirs) => (mine) =>
+    ["start", "end", "original", "normalized"].every((name) => mine[name] === theirs[name]);
+  return (
+    step.action === "choose" &&
+    conflicts.every(({ word }) => isChecked(word) && patch.some(same(word)))
+  );
 }
 
 /** The step without its contested words; null if nothing is left of it. */

@@ -1,6 +1,6 @@
 // Shows how saving goes: the state in the header, and a notice for each failure or conflict.
 
-import { overruling, yielding } from "./conflicts.js";
+import { isAgreed, overruling, yielding } from "./conflicts.js";
 import { fill, h, icon } from "./dom.js";
 import { t } from "./i18n.js";
 import { notify } from "./notices.js";
@@ -64,6 +64,12 @@ function showRefusal(entry) {
 
 function showConflict(entry) {
   const { conflicts } = entry.refusal;
+  const keepTheirs = () => resend(entry, yielding(entry, conflicts));
+  if (isAgreed(entry, conflicts)) {
+    const [{ annotator: name, word }] = conflicts;
+    notify(t("conflict.agreed", { name, reading: reading(word) }));
+    return keepTheirs();
+  }
   const overlaps = (a, b) => a.start < b.end && b.start < a.end;
   const contested = (mine) => conflicts.some((theirs) => overlaps(mine, theirs.word));
   const row = (name, word) => [h("dt", {}, name), h("dd.script", {}, reading(word))];
@@ -80,7 +86,7 @@ function showConflict(entry) {
     ),
   ];
 
-  const actions = { [t("conflict.keep")]: () => resend(entry, yielding(entry, conflicts)) };
+  const actions = { [t("conflict.keep")]: keepTheirs };
   const mine = overruling(entry, conflicts);
   if (mine) actions[t("conflict.overrule")] = () => resend(entry, mine);
   notify(message, { actions, problem: true, lasting: true });

@@ -37,6 +37,18 @@ export async function askTranscription(word, steps) {
   if (original && original !== oneLine(word.original)) steps.transcribe(original);
 }
 
+/** The index of the letter to cut after: near the suggestion's space, or else in the middle. */
+function likelyCut(letters, suggestion) {
+  const space = suggestion.indexOf(" ");
+  const expected = letters.length * (space > 0 ? space / (suggestion.length - 1) : 0.5);
+  const base = (letter) => letter.normalize("NFKD")[0].toLowerCase();
+  const initial = space > 0 && base(suggestion.slice(space).trim() || " ");
+  const costs = letters
+    .slice(1)
+    .map((next, index) => Math.abs(index + 1 - expected) + (base(next) === initial ? 0 : 2));
+  return costs.indexOf(Math.min(...costs));
+}
+
 /** A word with one space in it splits there. Otherwise the annotator picks the place. */
 export async function askSplit(word, steps) {
   const letters = word.original.match(/\S\p{M}*\s*/gu);
@@ -45,10 +57,7 @@ export async function askSplit(word, steps) {
   if (!cuts.length || word.end - word.start < 2) return notify(t("split.short"));
   if (spaces.length === 1) return steps.split(spaces[0]);
 
-  // Start where the suggestion has its space, in proportion, or else in the middle.
-  const space = word.normalized.indexOf(" ");
-  const share = space > 0 ? space / (word.normalized.length - 1) : 0.5;
-  const likely = spaces[0] ?? cuts[Math.round(share * letters.length) - 1] ?? cuts[0];
+  const likely = spaces[0] ?? cuts[likelyCut(letters, word.normalized)];
   const place = (at, index) =>
     h("input", {
       type: "radio",

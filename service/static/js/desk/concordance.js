@@ -33,7 +33,16 @@ export async function showConcordance(store, cursor, steps) {
     const starts = new Set([word, ...ticked()].map(({ start }) => start));
     toTicked.disabled = false;
     toTicked.textContent = t("concordance.ticked", { count: starts.size });
+    toTicked.classList.toggle("primary", starts.size > 1);
+    toAll.classList.toggle("primary", starts.size === 1);
   }
+
+  // Once others are ticked, Enter must not reach the ones that were left out.
+  form.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing || toAll.matches(".primary")) return;
+    event.preventDefault();
+    toTicked.click();
+  });
 
   function moveBetweenRows(event) {
     const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];

@@ -40,7 +40,7 @@ export async function showDesk(root, id, start, signal) {
   document.title = `${summary.name} – ${t("product")}`;
   reader.layOut();
 
-  await cursor.go({ start: unaddressedStart() ?? start ?? position.start });
+  await cursor.go({ start: startBeforeReload(id) ?? start ?? position.start });
   if (!cursor.word) throw new Error(t("error.unreachable"));
   if (signal.aborted) return;
   desk.panel.show("word");
@@ -78,10 +78,12 @@ function followPointer({ reader, cursor }, root) {
   });
 }
 
-/** Where the cursor was, if the page was reloaded before the address had caught up with it. */
-function unaddressedStart() {
+/** A reload takes the address as it was when asked for, which may lag behind the cursor. */
+function startBeforeReload(id) {
   const place = recall("place");
-  return place?.address === location.hash ? place.start : undefined;
+  remember("place", null);
+  const wasReloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+  return wasReloaded && place?.document === id ? place.start : undefined;
 }
 
 /** The address has the word for a reload or a link; the server has it for another day. */
@@ -91,22 +93,31 @@ function keepPosition({ store, cursor, steps }, signal) {
     request("PUT", `documents/${store.id}/position`, { json, keepalive: true }).catch(() => {});
   };
   const saveSoon = debounced(1000, () => signal.aborted || save());
+  let address = location.hash;
+  const showAddress = () => {
+    if (location.hash !== address) return;
+    address = `#/documents/${store.id}/${cursor.word.start}`;
+    history.replaceState(null, "", address);
+  };
   // Browsers limit how often the address may change, and a held key would pass the limit.
-  const showAddressSoon = debounced(300, () => {
-    if (signal.aborted) return;
-    history.replaceState(null, "", `#/documents/${store.id}/${cursor.word.start}`);
-    remember("place", null);
-  });
+  const showAddressSoon = debounced(300, () => signal.aborted || showAddress());
   const leave = () => {
     if (cursor.isDirty) steps.choose(cursor.form);
     save();
   };
+  const unload = () => {
+    leave();
+    remember("place", { document: store.id, start: cursor.word.start });
+  };
   showAddressSoon();
   cursor.addEventListener("move", () => {
-    remember("place", { address: location.hash, start: cursor.word.start });
     showAddressSoon();
     saveSoon();
   });
-  addEventListener("pagehide", leave, { signal });
-  signal.addEventListener("abort", leave);
+  addEventListener("pagehide", unload, { signal });
+  signal.addEventListener("abort", () => {
+    leave();
+    // Changing the language draws the view again from the address.
+    showAddress();
+  });
 }

@@ -8,7 +8,7 @@ import { Review } from "./review.js";
 import { searchPane } from "./search.js";
 
 function reminder() {
-  const keys = { Enter: "confirm", "1–9": "pick", Tab: "doubtful", "?": "help" };
+  const keys = { Enter: "confirm", "?": "help" };
   const item = ([key, name]) => h("span", {}, h("kbd", {}, key), " ", t(`tool.${name}`));
   return h("p.reminder", {}, Object.entries(keys).map(item));
 }

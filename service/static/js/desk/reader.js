@@ -193,7 +193,9 @@ export class Reader {
       ),
     );
     const { label } = this.store.outline[number - 1];
-    const heading = h("h2", {}, h("span", {}, t("page.number", { number })), label);
+    const name = t("page.number", { number });
+    const hasOwnLabel = label && label !== String(number);
+    const heading = h("h2", {}, hasOwnLabel ? [label, h("span", {}, name)] : name);
     fill(this.boxes[number - 1], heading, lines).style.height = "";
   }
 

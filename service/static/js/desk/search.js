@@ -1,6 +1,7 @@
 import { textInput } from "../dialogs.js";
 import { button, field, fill, h } from "../dom.js";
 import { t } from "../i18n.js";
+import { report } from "../notices.js";
 import { debounced, turns } from "../timing.js";
 import { occurrenceButton } from "./occurrences.js";
 
@@ -36,31 +37,46 @@ export function searchPane(store, cursor) {
     cursor.focus();
   }
 
-  async function search(earlier = []) {
-    const isLatest = turn();
+  /** Resolves to null if nothing is being looked for. */
+  async function ask(after, limit) {
     const q = box.value.trim() || null;
     const wanted = state.value === "any" ? null : state.value;
-    const query = { q, layer: layer.value, state: wanted, after: earlier.at(-1)?.word.start };
+    if (!q && !wanted) return null;
+    return store.get("words", { q, layer: layer.value, state: wanted, after, limit });
+  }
+
+  /** Resolves to what it found, even if a later search has taken over the list. */
+  async function search(earlier = []) {
+    const isLatest = turn();
     try {
-      const reply = (q || wanted) && (await store.get("words", { ...query, limit: BATCH }));
-      if (!isLatest()) return;
-      found = reply ? [...earlier, ...reply.occurrences] : [];
+      const reply = await ask(earlier.at(-1)?.word.start, BATCH);
+      const occurrences = reply ? [...earlier, ...reply.occurrences] : [];
+      if (!isLatest()) return occurrences;
+      found = occurrences;
       summary.textContent = reply ? t("search.summary", { count: reply.total }) : "";
       more.hidden = !reply || found.length >= reply.total;
       fill(
         list,
         found.map((item) => occurrenceButton(item, () => visit(item), item.word.note || null)),
       );
+      return found;
     } catch (error) {
       summary.textContent = error.message;
+      return [];
     }
   }
 
   async function onsubmit(event) {
     event.preventDefault();
-    await search();
-    const next = found.find(({ word }) => word.start > cursor.word.start) ?? found[0];
-    if (next) cursor.go(next.word);
+    const from = cursor.word.start;
+    let matches = await search();
+    // The list holds only the first matches, and the next one may lie beyond them.
+    if (matches.length === BATCH && matches.at(-1).word.start <= from) {
+      const later = await ask(from, 1).catch(report);
+      matches = [...matches, ...(later?.occurrences ?? [])];
+    }
+    const next = matches.find(({ word }) => word.start > from) ?? matches[0];
+    if (next && cursor.word.start === from) cursor.go(next.word);
   }
 
   const filters = h(

@@ -6,6 +6,7 @@ import { t } from "../i18n.js";
 import { notify, report } from "../notices.js";
 import { debounced, turns } from "../timing.js";
 import { candidateList, isPunctuation, legend, oneLine, stateBadge, tile } from "../words.js";
+import { popover } from "./popover.js";
 import { addDocument } from "./upload.js";
 
 const SAMPLE = `Vala egy zegen ember az varoſban, kÿnek harom leanÿa vala.
@@ -66,7 +67,7 @@ export function trial() {
 function result(letters, units) {
   const gapBefore = (index) =>
     letters.slice(units[index - 1]?.end ?? 0, units[index]?.start).join("");
-  const details = h("div.trial-details", {}, h("p.hint", {}, t("trial.click")));
+  const details = popover(t("candidates"));
   const text = h("div.interlinear", { lang: "hu" });
   const tiles = [];
 
@@ -80,17 +81,20 @@ function result(letters, units) {
 
   function select(index) {
     const unit = units[index];
-    text.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    tiles[index].setAttribute("aria-current", "true");
     const onpick = (form) => {
+      details.hide();
       Object.assign(unit, { normalized: form, status: "confirmed" });
       tiles[index].replaceWith((tiles[index] = draw(index)));
       tiles[index].focus();
-      select(index);
     };
     const name = h("h3.script", {}, oneLine(unit.original));
-    fill(details, h("div.word-head", {}, name, stateBadge(unit)), candidateList(unit, { onpick }));
-    details.scrollIntoView({ block: "nearest" });
+    const list = candidateList(unit, { onpick });
+    list.addEventListener("keydown", (event) => {
+      const candidate = /^[1-9]$/.test(event.key) && unit.candidates[event.key - 1];
+      if (candidate) onpick(candidate.form);
+    });
+    details.show(tiles[index], h("div.word-head", {}, name, stateBadge(unit)), list);
+    list.querySelector("button")?.focus({ preventScroll: true });
   }
 
   units.forEach((_, index) => {
@@ -104,5 +108,6 @@ function result(letters, units) {
   }
 
   const copier = navigator.clipboard && button(t("trial.copy"), copy, ".quiet");
-  return [text, h("div.actions", {}, legend(["doubtful", "foreign"]), copier), details];
+  const footer = h("div.actions", {}, legend(["doubtful", "foreign"]), copier);
+  return [h("p.hint", {}, t("trial.click")), text, details.element, footer];
 }
