@@ -1,12 +1,17 @@
 import itertools
 import random
+import sqlite3
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import httpx
 
 from normalizer.service.workbench.learning import MAX_ADAPTED_DOCUMENTS
 from normalizer.training import train
-from tests.workbench.manuscript import TEXT, Manuscript
+from tests.workbench.disks import full_disk
+from tests.workbench.manuscript import TEXT, Manuscript, seen
 
 
 def test_nothing_acknowledged_is_lost_when_the_server_is_killed(start_server):
@@ -20,12 +25,13 @@ def test_nothing_acknowledged_is_lost_when_the_server_is_killed(start_server):
         words = manuscript.words(suggest=False)
         manuscript.get("/pages/1")
         killer = threading.Timer(generator.uniform(0.2, 0.6), server.process.kill)
-        killer.start()
         try:
-            while True:
+            for saved in itertools.count(1):
                 word, key = generator.choice(words), next(keys)
                 manuscript.choose(word, f"alak{key}", key=key, suggest=generator.random() < 0.2)
                 acknowledged[word["start"]] = word["revision"] = key
+                if saved == 3:
+                    killer.start()
         except httpx.TransportError:
             killer.join()
         server.kill()
@@ -41,6 +47,35 @@ def test_nothing_acknowledged_is_lost_when_the_server_is_killed(start_server):
         counted = sum(word["kind"] != "punctuation" for word in checked)
         assert manuscript.get()["progress"]["checked"] == counted
     assert len(acknowledged) > 3
+
+
+def test_an_upload_cut_off_by_a_kill_leaves_no_document(start_server):
+    server = start_server()
+    with ThreadPoolExecutor() as pool, closing(sqlite3.connect(server.database)) as database:
+        upload = pool.submit(Manuscript, server.client, TEXT * 20_000)
+        while not database.execute("SELECT count(*) FROM pages").fetchone()[0]:
+            assert not upload.done()
+            time.sleep(0.02)
+        server.process.kill()
+        assert isinstance(upload.exception(), httpx.TransportError)
+    server.kill()
+    client = server.start().client
+    assert client.get("/v1/documents").json() == []
+    assert client.get("/v1/documents/1/export").status_code == 404
+
+
+def test_on_a_full_disk_a_step_teaches_nothing_and_work_can_be_exported(start_server):
+    server = start_server()
+    tale = Manuscript(server.client)
+    tale.choose(tale.word("harom"), "hárum")
+    before = tale.words()
+    with full_disk(server):
+        refused = tale.send("apply", word=seen(tale.word("zegen")), form="szögény")
+        assert refused.status_code == 503
+        assert tale.words() == before
+        assert "hárum" in tale.export("tei").text
+    tale.step("undo")
+    assert tale.get()["progress"]["checked"] == 0
 
 
 def test_a_document_is_learned_again_after_it_leaves_the_cache(server, tale):
