@@ -1,12 +1,13 @@
 """Files that clients upload and download."""
 
 from pathlib import PureWindowsPath
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 from urllib.parse import quote
 
 from fastapi import Response, UploadFile
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
+from normalizer.errors import InputError
 from normalizer.formats import readers, writers
 from normalizer.formats.source import Source
 
@@ -26,7 +27,8 @@ class Upload(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    file: UploadFile
+    # A list, because FastAPI would silently keep only the last of several files.
+    file: Annotated[list[UploadFile], WithJsonSchema({"type": "string", "format": "binary"})]
     format: InputFormat | None = Field(
         None, alias="from", description="Recognized from the file if not given."
     )
@@ -36,10 +38,13 @@ class Upload(BaseModel):
     )
 
     def source(self) -> Source:
+        file, *others = self.file
+        if others:
+            raise InputError("The form holds several files. Upload one in each request.")
         # Some clients send the folders too.
-        name = "".join(filter(str.isprintable, PureWindowsPath(self.file.filename or "").name))
+        name = "".join(filter(str.isprintable, PureWindowsPath(file.filename or "").name))
         name = name[-MAX_FILE_NAME_LENGTH:] or "manuscript"
-        return Source.from_stream(self.file.file, name, self.encoding, self.column)
+        return Source.from_stream(file.file, name, self.encoding, self.column)
 
 
 def download(content: bytes, name: str, media_type: str) -> Response:

@@ -1,5 +1,6 @@
 """What every request passes through: access checks, capacity, size limits and safety headers."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -12,7 +13,7 @@ from normalizer.formats.source import MAX_FILE_BYTES
 from .access import refusal
 from .errors import RETRY_AFTER, problem
 from .faults import log_fault
-from .limits import MAX_ACTIVE_REQUESTS, MAX_ACTIVE_UPLOADS, MAX_BODY_BYTES
+from .limits import MAX_ACTIVE_REQUESTS, MAX_ACTIVE_UPLOADS, MAX_BODY_BYTES, MAX_SILENT_SECONDS
 
 API_PREFIX = "/v1/"
 
@@ -97,7 +98,7 @@ class Gate:
 
 def _limited(receive: Receive, scope: Scope, headers: Headers) -> Receive:
     """Refuse a body by its declared length before reading it, and a chunked one as it arrives."""
-    received = 0
+    received, complete = 0, False
 
     def check(size: int) -> None:
         # The router has put the endpoint into the scope by the time that the body is read.
@@ -108,9 +109,17 @@ def _limited(receive: Receive, scope: Scope, headers: Headers) -> Receive:
             raise HTTPException(413, f"The body is over the limit of {limit >> 20} MiB. {remedy}")
 
     async def receive_within_limit() -> Message:
-        nonlocal received
+        nonlocal received, complete
+        if complete:  # What is awaited now is the end of the connection.
+            return await receive()
         check(int(headers.get("content-length", 0)))
-        message = await receive()
+        try:
+            async with asyncio.timeout(MAX_SILENT_SECONDS):
+                message = await receive()
+        except TimeoutError:
+            detail = f"The body stopped arriving for {MAX_SILENT_SECONDS} seconds. Send it again."
+            raise HTTPException(408, detail, {"Connection": "close"}) from None
+        complete = not message.get("more_body", False)
         received += len(message.get("body", b""))
         check(received)
         return message

@@ -10,6 +10,8 @@ MAX_SUGGEST_LENGTH = 1_000
 """Characters in a single word, or in either side of a correction."""
 MAX_CORRECTIONS = 10_000
 
+MAX_SILENT_SECONDS = 60
+"""In the middle of a body. A client whose network is gone would keep its place for good."""
 MAX_ACTIVE_REQUESTS = 256
 MAX_ACTIVE_LONG_TEXTS = 8
 MAX_ACTIVE_UPLOADS = 8

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 import msgspec
 from fastapi import Path, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from normalizer.errors import InputError
 
@@ -15,6 +15,7 @@ LARGEST_INTEGER = 2**53 - 1
 Identifier = Annotated[int, Path(ge=0, le=LARGEST_INTEGER)]
 
 _COMPONENT = "#/components/schemas/{name}"
+_MOST_UNKNOWN_FIELDS = 5
 
 _Query = TypeVar("_Query", bound=BaseModel)
 
@@ -24,6 +25,14 @@ class Body(BaseModel):
 
     # Any length constraint makes pydantic read each string, and so refuse lone surrogates.
     model_config = ConfigDict(extra="forbid", strict=True, str_max_length=2**31)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_a_flood_of_fields(cls, given: object) -> object:
+        """Pydantic would report each one, at a hundred times its size."""
+        if isinstance(given, dict) and len(given) > len(cls.model_fields) + _MOST_UNKNOWN_FIELDS:
+            raise ValueError(f"the only fields are {', '.join(cls.model_fields)}")
+        return given
 
 
 def read_query(request: Request, model: type[_Query]) -> _Query:

@@ -64,7 +64,9 @@ class NormalizeRequest(RequestOptions, Body):
         "Its words may be joined and split.",
     )
     tokens: list[str] | None = Field(
-        None, description="Units in text order, never joined or re-cut. A blank one is a break."
+        None,
+        fail_fast=True,  # A report on each of a million wrong items would take a gigabyte.
+        description="Units in text order, never joined or re-cut. A blank one is a break.",
     )
     corrections: list[Correction] = Field(
         [], max_length=MAX_CORRECTIONS, description="Learned from for this request only."

@@ -8,9 +8,9 @@ from contextlib import ExitStack, closing
 
 import httpx
 import pytest
+from fastapi import FastAPI
 
-from normalizer.service import limits
-from normalizer.service.gate import Gate
+from normalizer.service import gate, limits
 
 
 def wait_for_status(request, status):
@@ -44,16 +44,36 @@ def test_requests_past_the_capacity_are_told_to_retry(server, path, content_type
     assert "Unexpected" not in server.log
 
 
+def through_gate(app, path, **request):
+    async def post():
+        transport = httpx.ASGITransport(gate.Gate(app, None))
+        async with httpx.AsyncClient(transport=transport) as client:
+            return await client.post(f"http://localhost{path}", **request)
+
+    return asyncio.run(post())
+
+
+def test_a_body_that_stops_arriving_gives_up_its_place(monkeypatch):
+    monkeypatch.setattr(gate, "MAX_SILENT_SECONDS", 0.05)
+    app = FastAPI()
+
+    @app.post("/v1/words")
+    def count(words: list[str]):
+        return len(words)
+
+    async def stalled():
+        yield b'["ygen"'
+        await asyncio.sleep(30)
+
+    assert through_gate(app, "/v1/words", content=stalled()).status_code == 408
+
+
 def test_a_fault_is_logged_without_the_text_that_caused_it(caplog):
     async def faulty(scope, receive, send):
         raise KeyError(scope["query_string"])
 
-    async def request():
-        async with httpx.AsyncClient(transport=httpx.ASGITransport(Gate(faulty, None))) as client:
-            return await client.get("http://localhost/v1/suggest?word=zerent")
-
     with caplog.at_level(logging.ERROR):
-        response = asyncio.run(request())
+        response = through_gate(faulty, "/v1/suggest?word=zerent")
     assert response.status_code == 500
     assert "KeyError" in caplog.text and "faulty" in caplog.text
     assert "zerent" not in caplog.text + response.text

@@ -80,6 +80,13 @@ def test_a_bad_upload_is_refused_at_once(server, content, name, fields, cause):
     assert [job["id"] for job in server.client.get("/v1/jobs").json()] == before
 
 
+@pytest.mark.parametrize("path", ["/v1/jobs", "/v1/documents"])
+def test_a_second_file_is_not_silently_dropped(server, path):
+    response = server.client.post(path, files=[("file", (n, b"ygen")) for n in ("a.txt", "b.txt")])
+    assert response.status_code == 422
+    assert "several files" in response.json()["detail"]
+
+
 def test_a_large_bad_upload_is_refused_at_once_too(server):
     response = upload(server.client, b"<TEI><text>" + b"ygen " * 100_000, "cut.xml")
     assert response.status_code == 422

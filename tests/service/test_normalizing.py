@@ -105,6 +105,17 @@ def test_bad_bodies_name_their_cause(server, body, status, cause):
     assert cause in response.json()["detail"]
 
 
+@pytest.mark.parametrize(
+    "body",
+    [{"tokens": [1] * 10_000}, dict.fromkeys(map(str, range(10_000)))],
+    ids=["items", "keys"],
+)
+def test_a_flood_of_mistakes_is_reported_as_one(server, body):
+    response = server.client.post("/v1/normalize", json=body)
+    assert response.status_code == 422
+    assert response.json()["detail"].count("body") == 1
+
+
 def test_a_body_that_is_not_declared_as_json_says_so(server):
     response = server.client.post("/v1/normalize", data={"text": "ygen"})
     assert response.status_code == 415
