@@ -1,6 +1,6 @@
 """`normalizer suggest`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from normalizer.cli import shared
 from normalizer.cli.table import print_table
@@ -13,6 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "words",
         nargs="+",
+        type=_word,
         metavar="WORD",
         help="each is taken as one unit, without context; quote one that holds a space",
     )
@@ -33,6 +34,16 @@ def execute(arguments: Namespace) -> int:
             rows.append((word if rank == 1 else "", str(rank), *_cells(candidate)))
     print_table(rows, right={1, 3, 4, 5})
     return 0
+
+
+def _word(argument: str) -> str:
+    try:
+        argument.encode()
+    except UnicodeError:  # Python keeps the bytes that it cannot decode as lone surrogates.
+        raise ArgumentTypeError(
+            f"{argument!r} is not in the terminal's encoding; use UTF-8"
+        ) from None
+    return argument
 
 
 def _cells(candidate: Candidate) -> tuple[str, ...]:

@@ -127,6 +127,7 @@ def test_backup_copies_a_database_in_use(command, server, tmp_path):
     [
         (["sugest"], 2, "suggest"),
         (["suggest"], 2, "WORD"),
+        (["suggest", "k\udce9z"], 2, "UTF-8"),
         (["suggest", " "], 1, "empty"),
         (["suggest", "a", "-n", "101"], 2, "from 1 to 100"),
         (["suggest", "a", "--model", "nowhere"], 1, "nowhere"),
