@@ -3,7 +3,7 @@ FROM python:3.11-slim-bookworm AS build
 # KenLM is compiled from source. Debian's versions are not pinned, so that rebuilds get its fixes.
 # hadolint ignore=DL3008
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends g++ make \
+    && apt-get install --yes --no-install-recommends g++ \
     && rm -rf /var/lib/apt/lists/* \
     && pip install --no-cache-dir uv==0.14.0
 

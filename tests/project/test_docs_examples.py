@@ -8,6 +8,7 @@ is what it prints. Blocks that need a network, a corpus or a terminal of their o
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,6 +22,8 @@ RUNNABLE = [page for page in PAGES if any(b.language in ("sh", "python") for b i
 
 
 def run_shell(code, database):
+    if "curl " in code and not shutil.which("curl"):
+        pytest.skip("the rest of this page needs curl")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     finished = subprocess.run(
         ["bash", "-e", "-o", "pipefail", "-c", re.sub(r"(pip install uv && )?uv run ", "", code)],
