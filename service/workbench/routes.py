@@ -33,6 +33,9 @@ from .records import (
 )
 from .suggestions import Workbench
 
+_PAGES_RESCORED_PER_QUEUE = 5
+"""The stalest ones, so that the scribe's habits reach the whole queue as the work goes on."""
+
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -136,6 +139,7 @@ def explain_word(workbench: Bench, id: Identifier, start: Identifier) -> Respons
 def get_queue(workbench: Bench, id: Identifier, limit: Limit = 20) -> Response:
     """The words whose checking removes the most expected errors, one of each spelling."""
     workbench.catch_up(id)
+    workbench.refresh(id, _PAGES_RESCORED_PER_QUEUE)
     with workbench.reading(id) as document:
         return json_response(review_queue(workbench, document, limit))
 

@@ -19,12 +19,13 @@ from ..state import Service
 from .documents import NotFoundError, StoredDocument
 from .learning import Learners
 from .records import Page, Word
+from .spellings import search_key
 from .words import UNDECIDED
 
 _CONTEXT_WORDS = 3
 _PAGES_PER_BATCH = 25
 _CATCH_UP_WORDS = 1_000
-_CATCH_UP_PAGES = 5
+_SETTLED_CONFIDENCE = 0.95
 
 
 def with_suggestion(word: Word, unit: Unit) -> Word:
@@ -114,7 +115,7 @@ class Workbench:
                 pass
 
     def catch_up(self, document_id: int) -> None:
-        """A bounded part of `refresh`: first the spellings just taught, which change most."""
+        """A bounded part of `refresh`: the spellings just taught, which change most."""
         with self.reading(document_id) as document:
             words, unfinished, finished = _stale_words(document)
             self.scattered(document, words)
@@ -122,7 +123,6 @@ class Workbench:
             # After a newer step the marks stay, since it may have taught these spellings again.
             if present.revision == document.revision:
                 _advance_stale(present, unfinished, finished)
-        self.refresh(document_id, _CATCH_UP_PAGES)
 
     def _rescore(
         self, document: StoredDocument, runs: Sequence[Sequence[Word]], *, explain: bool = False
@@ -162,7 +162,13 @@ def _stale_words(document: StoredDocument) -> tuple[list[Word], Word | None, lis
     )
     for spelling, done in rows.fetchall():
         room = _CATCH_UP_WORDS - len(words)
-        words += document.words.spelled(spelling, f"{UNDECIDED} AND start > ?", done, limit=room)
+        # Most lessons only confirm a common word's suggestion, and its thousands can then wait.
+        forms = set(map(search_key, document.words.checked_forms(spelling)))
+        sole_form = forms.pop() if len(forms) == 1 else None
+        condition = f"{UNDECIDED} AND start > ? AND (search_normalized IS NOT ? OR confidence < ?)"
+        words += document.words.spelled(
+            spelling, condition, done, sole_form, _SETTLED_CONFIDENCE, limit=room
+        )
         if len(words) == _CATCH_UP_WORDS:
             return words, words[-1], finished
         finished.append(spelling)

@@ -82,6 +82,14 @@ class Words:
         index = "INDEXED BY checked_words"
         return bool(self.select(condition, word.spelling, word.normalized, limit=1, index=index))
 
+    def checked_forms(self, spelling: str) -> list[str]:
+        rows = self._connection.execute(
+            "SELECT DISTINCT normalized FROM words INDEXED BY checked_words"
+            f" WHERE document = ? AND spelling = ? AND {CHECKED}",
+            (self._document, spelling),
+        )
+        return [form for (form,) in rows]
+
     def replace(self, old: Sequence[Word], new: Sequence[Word]) -> None:
         kept = {word.start for word in new}
         self._connection.executemany(

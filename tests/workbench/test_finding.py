@@ -47,6 +47,22 @@ def test_search_sees_what_was_taught_on_pages_never_opened(server):
     assert long.get("/words", q="hárum", layer="normalized")["total"] == 100
 
 
+def test_search_follows_a_change_of_mind_and_its_undoing(server):
+    manuscript = Manuscript(server.client, "zegen , " * 30 + "\fzegen")
+
+    def on_the_unopened_page(form):
+        matches = manuscript.get("/words", q=form, layer="normalized")["occurrences"]
+        return any(item["word"]["page"] == 2 for item in matches)
+
+    first, *others = manuscript.get("/pages/1")["words"][::2]
+    manuscript.choose(first, "szögény")
+    assert on_the_unopened_page("szögény")
+    manuscript.step("choose", words=[seen(word) | {"form": "szegíny"} for word in others])
+    assert on_the_unopened_page("szegíny")
+    manuscript.step("undo")
+    assert on_the_unopened_page("szögény")
+
+
 def test_the_queue_puts_a_repeated_doubt_first_until_it_is_checked(server):
     manuscript = Manuscript(server.client, TEXT + "az zwqhkewx vala.\n" * 30)
     queue = manuscript.get("/queue")
