@@ -11,7 +11,7 @@ import random
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -25,11 +25,10 @@ Pairs = Sequence[tuple[str, str] | None]
 
 LENGTHS = (2_000, 200_000)
 TARGET = 0.97
-ROUNDS = 150
-QUEUE_BATCH = 20
-"""Decisions between two looks at the queue, which is as many as the browser lists."""
-CHECKPOINT = 200
-"""Decisions between two counts of the correct words."""
+ROUNDS = 60
+QUEUE_BATCH = 100
+"""Decisions between two looks at the queue. The browser looks after each one."""
+FIRST_STRIDE, SHORTEST_STRIDE, LONGEST_STRIDE = 1_000, 100, 4_000
 
 
 def running_text(pairs: Pairs, length: int) -> str:
@@ -78,7 +77,8 @@ class Replay:
             for word, form in zip(words, forms, strict=True)
             if word["kind"] != "punctuation"
         }
-        self.words = [word for word in words if word["start"] in self.gold]
+        self.decisions = 0
+        self._unread = (word for word in words if word["start"] in self.gold)
 
     def share_correct(self) -> float:
         self.document.client.post(f"{self.document.path}/refresh").raise_for_status()
@@ -89,33 +89,41 @@ class Replay:
         )
         return correct / len(self.gold)
 
-    def in_order(self) -> Iterator[Json]:
-        return iter(self.words)
+    def in_order(self, count: int) -> None:
+        """What is learned does not depend on the order, so the decisions can share a step."""
+        self._decide(list(itertools.islice(self._unread, count)))
 
-    def by_queue(self) -> Iterator[Json]:
-        while queue := self.document.get("/queue", limit=QUEUE_BATCH):
-            yield from (item["word"] for item in queue)
+    def by_queue(self, count: int) -> None:
+        for done in range(0, count, QUEUE_BATCH):
+            queue = self.document.get("/queue", limit=min(QUEUE_BATCH, count - done))
+            self._decide([item["word"] for item in queue])
 
-    def decisions_to_target(self, words: Iterator[Json]) -> int:
-        """Interpolated between the two checkpoints around the target."""
-        decisions, share = 0, self.share_correct()
+    def _decide(self, words: Sequence[Json]) -> None:
+        choices = [seen(word) | {"form": self.gold[word["start"]]} for word in words]
+        self.document.step("choose", words=choices, suggest=False)
+        self.decisions += len(words)
+
+    def decisions_to_target(self, decide: Callable[[int], None]) -> int:
+        """The decisions made when a comparison with the codex first shows the target reached.
+
+        A comparison rescores the codex, so they are few: each stride is what the target would
+        take at the last stride's pace. As the pace slows, they close in on it from below.
+        """
+        share, stride = self.share_correct(), FIRST_STRIDE
         while share < TARGET:
-            for word in itertools.islice(words, CHECKPOINT):
-                choice = seen(word) | {"form": self.gold[word["start"]]}
-                self.document.step("choose", words=[choice], suggest=False)
+            decide(min(stride, len(self.gold) - self.decisions))
             before, share = share, self.share_correct()
-            if share >= TARGET:
-                return round(decisions + CHECKPOINT * (TARGET - before) / (share - before))
-            decisions += CHECKPOINT
-        return decisions
+            at_this_pace = stride * (TARGET - share) / max(share - before, 1 / len(self.gold))
+            stride = round(max(SHORTEST_STRIDE, min(at_this_pace, 2 * stride, LONGEST_STRIDE)))
+        return self.decisions
 
 
 def measure_queue(client: httpx.Client, pairs: Pairs) -> None:
     queued, ordered = Replay(client, pairs), Replay(client, pairs)
     print(f"{len(queued.gold):,} words, {queued.share_correct():.1%} correct at the start")
-    by_queue = queued.decisions_to_target(queued.by_queue())
+    by_queue = queued.decisions_to_target(queued.by_queue)
     print(f"  decisions to {TARGET:.0%} by the review queue: {by_queue:,}", flush=True)
-    in_order = ordered.decisions_to_target(ordered.in_order())
+    in_order = ordered.decisions_to_target(ordered.in_order)
     print(f"  in reading order: {in_order:,}, ratio {by_queue / max(in_order, 1):.2f}")
 
 
