@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from normalizer.bulk.engine import Engine, Recipe, pack, unpack
+from normalizer.bulk.engine import Engine, Recipe, unpack
 from normalizer.bulk.workers import Pending, Workers, WorkersLost
 from normalizer.errors import NormalizerError
 from normalizer.ranking.hunspell import find_dictionary
@@ -92,16 +92,17 @@ def _arrive(shipment: _Shipment) -> _Shipment:
 
 
 _loading = threading.Lock()
-_loaded: dict[str, tuple[Engine, TemporaryDirectory[str]]] = {}
+_loaded: dict[tuple[str, bool], tuple[Engine, TemporaryDirectory[str]]] = {}
 
 
 def _normalize(shipment: _Shipment, section: Section) -> bytes:
+    key = shipment.signature, shipment.recipe.send_candidates
     with _loading:
-        loaded = _loaded.pop(shipment.signature, None) or _load(shipment)
-        _loaded[shipment.signature] = loaded
+        loaded = _loaded.pop(key) if key in _loaded else _load(shipment)
+        _loaded[key] = loaded
         if len(_loaded) > _ENGINES_KEPT:
             del _loaded[next(iter(_loaded))]
-    return pack(loaded[0].normalize(section))
+    return loaded[0].packed(section)
 
 
 def _load(shipment: _Shipment) -> tuple[Engine, TemporaryDirectory[str]]:

@@ -25,6 +25,8 @@ class Recipe:
     dictionary: Path | None = None
     options: OptionValues = field(default_factory=OptionValues)
     corrections: tuple[tuple[str, str], ...] = ()
+    send_candidates: bool = True
+    """They are most of the cost of passing units between processes."""
 
 
 class Engine:
@@ -58,10 +60,12 @@ class Engine:
             section, adaptation=adaptation, **self.recipe.options
         )
 
-
-def pack(units: list[Unit]) -> bytes:
-    """Units for another process; several times quicker than pickling them."""
-    return msgspec.msgpack.encode(units)
+    def packed(self, section: Section) -> bytes:
+        """The section's units for another process; several times quicker than pickling them."""
+        units = self.normalize(section)
+        if not self.recipe.send_candidates:
+            units = [msgspec.structs.replace(unit, candidates=()) for unit in units]
+        return msgspec.msgpack.encode(units)
 
 
 def unpack(packed: bytes) -> list[Unit]:

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import NamedTuple
 
-from normalizer.bulk.engine import Engine, Recipe, pack, unpack
+from normalizer.bulk.engine import Engine, Recipe, unpack
 from normalizer.errors import NormalizerError
 from normalizer.results import Unit
 from normalizer.text.sections import Section
@@ -92,4 +92,4 @@ def _exit_with_parent() -> None:
 
 
 def _normalize(section: Section) -> bytes:
-    return pack(_engine.normalize(section))
+    return _engine.packed(section)

@@ -78,7 +78,8 @@ def execute(arguments: Namespace) -> int:
     formats = Formats(output_format, arguments.input_format, arguments.encoding, arguments.column)
     corrections = tuple(shared.read_corrections(arguments))
     shared.announce_compiling()
-    engine = Engine(Recipe(arguments.model, arguments.dictionary, options, corrections))
+    shown = writers.writer(output_format).SHOWS_CANDIDATES
+    engine = Engine(Recipe(arguments.model, arguments.dictionary, options, corrections, shown))
     gc.freeze()  # The model and Numba stay for good: no collection needs to look through them.
 
     with Report(jobs, sys.stderr, brackets_undecided=arguments.brackets == "undecided") as report:

@@ -24,6 +24,14 @@ def test_results_do_not_depend_on_the_number_of_processes(run, command):
     assert len(outputs("one")) == 2
 
 
+def test_workers_that_send_no_candidates_give_the_same_text(run, command):
+    for number in range(2):
+        save(f"in/{number}.txt", prose(number, 15_000))
+    assert run("in", "-o", "one", "--jobs", 1)[0] == 0
+    subprocess.run([*command, "in", "-o", "two", "--jobs", "2"], check=True)
+    assert outputs("one") == outputs("two")
+
+
 @pytest.mark.parametrize(("stop", "status"), [("interrupt", 130), ("kill", -9), ("worker", 1)])
 def test_a_stopped_run_is_finished_by_the_same_command(run, command, stop, status):
     for number in range(12):

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree, html
+from msgspec.structs import replace
 
 from normalizer.errors import LimitError
 from normalizer.formats import writers
@@ -129,6 +130,14 @@ def test_a_book_on_one_line_is_written_as_its_units_come(format):
 
     writers.write(document, units(), format, stream)
     assert sizes[-1] > sizes[0]
+
+
+@pytest.mark.parametrize("format", writers.NAMES)
+def test_a_writer_says_whether_it_shows_candidates(format):
+    document = read("az ygen")
+    bare = [replace(unit, candidates=()) for unit in shouted_units(document.content)]
+    differs = written(document, format, bare) != written(document, format)
+    assert differs == writers.writer(format).SHOWS_CANDIDATES
 
 
 def test_a_long_line_loses_nothing():

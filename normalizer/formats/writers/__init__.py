@@ -18,6 +18,8 @@ class Writer(Protocol):
     EXTENSIONS: tuple[str, ...]
     """The usual one first."""
     MEDIA_TYPE: str
+    SHOWS_CANDIDATES: bool
+    """If not, units may come without theirs."""
 
     def write(self, edition: "Edition", stream: BinaryIO) -> None:
         """The same edition always gives the same bytes."""

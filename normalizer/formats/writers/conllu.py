@@ -11,6 +11,7 @@ from normalizer.results import Unit
 
 EXTENSIONS = (".conllu",)
 MEDIA_TYPE = "text/plain; charset=utf-8"
+SHOWS_CANDIDATES = False
 
 _LONG_SENTENCE = 100
 """Some codices have no punctuation, so a sentence of this many units ends with its line."""

@@ -10,6 +10,7 @@ from normalizer.formats.tables.export import escaped_rows
 
 EXTENSIONS = (".csv",)
 MEDIA_TYPE = "text/csv; charset=utf-8"
+SHOWS_CANDIDATES = True
 
 
 def write(edition: Edition, stream: BinaryIO) -> None:

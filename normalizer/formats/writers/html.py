@@ -13,6 +13,7 @@ from normalizer.results import Unit
 
 EXTENSIONS = (".html", ".htm")
 MEDIA_TYPE = "text/html; charset=utf-8"
+SHOWS_CANDIDATES = True
 
 _WORDS_PER_PAGE = 300
 """Where the source has no pages, one ends with the line that brings it to this many words."""

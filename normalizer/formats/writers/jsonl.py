@@ -13,6 +13,7 @@ from normalizer.formats.edition import Edition
 
 EXTENSIONS = (".jsonl",)
 MEDIA_TYPE = "application/jsonl"
+SHOWS_CANDIDATES = True
 
 
 def write(edition: Edition, stream: BinaryIO) -> None:

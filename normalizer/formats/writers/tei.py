@@ -19,6 +19,7 @@ from normalizer.results import Unit
 
 EXTENSIONS = (".xml", ".tei")
 MEDIA_TYPE = "application/tei+xml"
+SHOWS_CANDIDATES = False
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _OPENING = """<TEI xmlns="http://www.tei-c.org/ns/1.0">

@@ -11,6 +11,7 @@ from normalizer.text.render import render
 
 EXTENSIONS = (".txt", ".text")
 MEDIA_TYPE = "text/plain; charset=utf-8"
+SHOWS_CANDIDATES = False
 
 
 def write(edition: Edition, stream: BinaryIO) -> None:

@@ -7,6 +7,7 @@ from normalizer.formats.tables.export import escaped_rows
 
 EXTENSIONS = (".tsv",)
 MEDIA_TYPE = "text/tab-separated-values; charset=utf-8"
+SHOWS_CANDIDATES = True
 
 
 def write(edition: Edition, stream: BinaryIO) -> None:

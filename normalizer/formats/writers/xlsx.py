@@ -18,6 +18,7 @@ from normalizer.formats.tables.export import CONFIDENCE_COLUMN, export_rows
 
 EXTENSIONS = (".xlsx",)
 MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+SHOWS_CANDIDATES = True
 
 MAX_CELL_LENGTH = 32_767
 """The most characters that Excel holds in a cell."""
