@@ -39,7 +39,7 @@ def run_shell(code, database):
 
 def without_figures(text):
     """Scores move with every rebuilt model; the words and the shape of the output must not."""
-    return re.sub(r"[-+]?\d[\d.,]*(e-?\d+)?|\s", "", text)
+    return re.sub(r"[-+]?\d+([.,]\d+)*(e-?\d+)?|\s", "", text)
 
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=page_id)
