@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *ROOT.glob("models/*.md"), *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [page for place in (".", "models", "docs") for page in sorted(ROOT.glob(f"{place}/*.md"))]
 
 _BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$(?:\s*^```text\n(.*?)^```$)?", re.MULTILINE | re.DOTALL)
 

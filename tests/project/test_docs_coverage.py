@@ -58,4 +58,4 @@ def test_links_lead_to_files(page):
 
 def test_the_readme_leads_to_every_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    assert not [page for page in PAGES[1:] if page_id(page) not in readme]
+    assert not [page for page in PAGES if page.parent != ROOT and page_id(page) not in readme]
