@@ -86,8 +86,9 @@ def _workbench(server: Server, given: Input) -> Iterator[Case]:
             next(w for w in page["words"] if (w["kind"], w["status"]) == ("word", "suggested"))
         )
 
-    def apply() -> None:
+    def apply_and_undo() -> None:
         document().step("apply", word=seen(word), form=word["normalized"])
+        document().step("undo")
 
     looks = {
         "open a page": lambda: document().get("/pages/1"),
@@ -96,16 +97,14 @@ def _workbench(server: Server, given: Input) -> Iterator[Case]:
         "review queue": lambda: document().get("/queue"),
     }
     steps = {
-        "apply to all": apply,
-        "undo": lambda: document().step("undo"),
+        "apply to all, and undo": apply_and_undo,
         "choose": lambda: document().choose(word, word["normalized"]),
     }
     yield Case("workbench: upload", document, repeatable=False)
     for name, call in looks.items():
         yield Case(f"workbench: {name}", call, find_unchecked_word)
     for name, call in steps.items():
-        prepare = document if name == "undo" else find_unchecked_word
-        yield Case(f"workbench: {name}", call, prepare, repeatable=False)
+        yield Case(f"workbench: {name}", call, find_unchecked_word, repeatable=False)
     yield Case(
         "workbench: export",
         lambda: document().export("tei"),
