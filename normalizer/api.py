@@ -40,7 +40,8 @@ class Normalizer:
         """
         if model is None:
             model = str(resources.files("normalizer.models") / "old-hungarian")
-        self._model, self.manifest = load_model(Path(model).absolute())
+        self.folder = Path(model).absolute()
+        self._model, self.manifest = load_model(self.folder)
         self._digest = self.manifest.digest
         self._dictionary = None if dictionary is None else Path(dictionary)
 
@@ -148,6 +149,8 @@ class Normalizer:
             raise InputError(
                 "This adaptation is another normalizer's. Call adaptation() on this one."
             )
+        if adaptation and not adaptation.choices and adaptation.observed is None:
+            adaptation = None
         hunspell = self._hunspell if options.morphology == "hunspell" else None
         return Reader(self._model, options, adaptation, hunspell)
 

@@ -9,7 +9,8 @@ from normalizer.channel.rules import RuleBook
 from normalizer.document.context import WordModel
 from normalizer.document.foreign import Languages
 from normalizer.numeric.network import Network
-from normalizer.ranking.shortlists import Rankers, Speller
+from normalizer.ranking.shortlists import Rankers
+from normalizer.ranking.speller import Speller
 from normalizer.results import Rule
 
 

@@ -15,12 +15,12 @@ from normalizer.numeric.network import half_precision
 from normalizer.numeric.sequences import END, START, Alphabet, Array, Sequences, mix_all, owners
 from normalizer.numeric.trie import ROOT
 from normalizer.results import Rule
-from normalizer.source.estimation import count_ngrams, estimate, kept_ngrams
+from normalizer.source.estimation import count_ngrams, estimate, kept_ngrams, least_to_fit
 from normalizer.source.ngram import NgramModel
 
 LONGEST_RULE = 6
-_LEAST_PAIRS = (1, 1, 1, 2)
-"""How many distinct pairs must show a rule, by its length."""
+_MOST_RULES = 600_000
+"""Past this number, the longest of the rules that only one pair shows are left out."""
 _DISCOUNT = 0.5
 _UNSEEN_MASS = 1.0
 _FLOOR = 1e-6
@@ -69,12 +69,11 @@ def build_channel(links: Links, pairs: Sequences, weights: Array) -> Channel:
     probability = np.maximum(counts - _DISCOUNT, 0.5 * counts) / (totals[side_of] + _UNSEEN_MASS)
     probability[[1 + START, 1 + END]] = 1
 
-    kept = kept_ngrams(levels, _LEAST_PAIRS)
-    ngrams = estimate(levels, least=_LEAST_PAIRS)
-    joint = ngrams.automaton()
+    least = least_to_fit(levels, _MOST_RULES)
+    kept, ngrams = kept_ngrams(levels, least), estimate(levels, least=least)
     return Channel(
         links,
-        joint._replace(score=half_precision(joint.score), backoff=half_precision(joint.backoff)),
+        ngrams.automaton().coarsened(),
         rule_score=half_precision(np.log(np.maximum(probability[kept], _FLOOR))),
         rule_length=ngrams.order.astype(np.uint8),
         rule_count=(np.round(counts[kept] * 2) / 2).astype(np.float32),

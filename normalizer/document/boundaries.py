@@ -16,7 +16,8 @@ from normalizer.document.passage import Passage
 from normalizer.numeric.network import Network, Rows, choose
 from normalizer.numeric.sequences import WHOLE, Array, Sequences, digests, mix_all, spread
 from normalizer.ranking.morphology import measure_forms
-from normalizer.ranking.shortlists import Shortlists, Speller
+from normalizer.ranking.shortlists import Shortlists
+from normalizer.ranking.speller import Speller
 
 LONGEST_SPAN = 3
 _WORTH_DECODING = -4.0
@@ -72,7 +73,7 @@ def gap_rows(speller: Speller, lists: Shortlists, passage: Passage, modernity: A
     solid = _solid(lists, both, np.arange(0, len(both) + 1, 2))
     lengths = np.minimum(lists.found.forms.lengths[best], 10)
     alone = np.column_stack([lists.facts[best], lists.score[best], lengths])
-    measures = measure_forms(speller.decoder.lexicon, speller.morphology, solid)
+    measures = measure_forms(speller.decoder.lexicon, speller.judges.morphology, solid)
     numbers = np.hstack([alone[left], alone[right], measures, modernity[gaps]], dtype=np.float32)
     return Rows(numbers, _pair_keys(lists, best, left, right), np.full(len(gaps), -3, np.float32))
 

@@ -5,6 +5,7 @@ have a capital or a letter that the model does not know.
 """
 
 import math
+import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import repeat
@@ -29,6 +30,8 @@ from normalizer.ranking.morphology import CAPITAL, STARTS_MORPH
 from normalizer.ranking.shortlists import IN_PAIRS, IS_KNOWN, Shortlists
 from normalizer.results import Candidate, Rule
 from normalizer.text.case import apply_shape, shape
+
+_INNER_CAPITAL = re.compile("[a-z]-?[A-Z]")
 
 
 def shortened(probabilities: Array) -> Array:
@@ -75,8 +78,16 @@ def ranked_candidates(
             if not reading.islower() and (written := shape(reading)) != "lower":
                 listed = slice(first[index], first[index + 1])
                 forms[listed] = map(apply_shape, forms[listed], repeat(written))
+                if _INNER_CAPITAL.search(reading):
+                    forms[listed] = (_as_written(form, reading) for form in forms[listed])
     flat = tuple(map(Candidate, forms, shortened(choices.probability[entries]).tolist(), *others))
     return [flat[start:end] for start, end in zip(first, first[1:], strict=False)]
+
+
+def _as_written(form: str, reading: str) -> str:
+    """A word that stays as it is keeps all its capitals, as in `McAdam`."""
+    written = unicodedata.normalize("NFC", reading)
+    return written if written.lower() == form.lower() else form
 
 
 def scaled(candidates: Sequence[Candidate], factor: float) -> list[Candidate]:

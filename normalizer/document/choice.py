@@ -13,6 +13,8 @@ from normalizer.ranking.shortlists import IS_UNCHANGED, Shortlists
 _MODEL_WORTH = 0.5
 """How many confirmations of a word the model's own opinion of it counts for."""
 _MOST_ODDS = 9.0
+_CONTEXT_WORTH = 0.17
+"""The weight of the word models before training. It is about the same on every corpus tried."""
 
 
 class Evidence(NamedTuple):
@@ -61,24 +63,24 @@ def choice_rows(
         ]
     )
     habits = _centred(evidence.habits, probability, rivals.first)
-    by_word = np.hstack([by_word, habits, evidence.habits[:, _ABSOLUTE]], dtype=np.float32)
+    by_word = np.hstack([by_word, habits], dtype=np.float32)
 
     node, token = lattice.contender, owners(lattice.first)
     unchanged = lists.facts[candidate[node], IS_UNCHANGED][:, None]
+    fit = _centred(context, probability[node], lattice.first)
     numbers = np.hstack(
         [
             by_word[node],
             context,
-            _centred(context, probability[node], lattice.first),
+            fit,
             modernity[token],
             modernity[token] * unchanged,
         ]
     )
     keys = _keys(lists, passage, candidate, node, token)
-    return Rows(numbers, keys, (score - rest).astype(np.float32)[node])
-
-
-_ABSOLUTE = [4, 6, 7, 8, 13, 15, 16, 17]
+    return Rows(
+        numbers, keys, ((score - rest)[node] + _CONTEXT_WORTH * fit.sum(axis=1)).astype(np.float32)
+    )
 
 
 def _keys(

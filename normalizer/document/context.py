@@ -2,29 +2,25 @@
 
 import threading
 from collections.abc import Callable, Container, Iterable, Sequence
-from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from normalizer.document.passage import Contenders, Passage
-from normalizer.numeric.sequences import Array, owners, ranges, spread
+from normalizer.numeric.sequences import Array, numbered, offsets, owners, ranges, spread
 from normalizer.source.arpa import LN_10
 
 _ENDING_LETTERS = 3
-_NEIGHBOUR_ABOVE = 0.05
+_NEIGHBOUR_ABOVE = 0.15
 """A less likely candidate is scored by its neighbours, but does not score them."""
-_SETTLED_ABOVE = 0.998
-
-
-def ending_token(word: str) -> str:
-    """What stands for a word that a model does not list."""
-    return "~" + word[-_ENDING_LETTERS:]
+_SETTLED_ABOVE = 0.995
 
 
 def tokens_of(words: Iterable[str], listed: Container[str]) -> list[str]:
-    return [word if word in listed else ending_token(word) for word in words]
+    """A word that a model does not list stands as its ending."""
+    return [word if word in listed else "~" + word[-_ENDING_LETTERS:] for word in words]
 
 
 class WordModel:
@@ -47,24 +43,20 @@ class WordModel:
                 self._model = kenlm.Model(str(self._locate()), config)
         return self._model
 
-    def affinity(self, forms: Sequence[str], left: Array, right: Array) -> Array:
-        """ln P(right | left) - ln P(right) for pairs of indices into `forms`."""
+    def affinity(self, words: Sequence[str], left: Array, right: Array) -> Array:
+        """ln P(right | left) - ln P(right) for pairs of indices into `words`."""
         model = self.load()
-        score = partial(model.score, bos=False, eos=False)
-        firsts = lasts = tokens_of(forms, model)
-        if phrases := [index for index, form in enumerate(forms) if " " in form]:
-            lasts = firsts.copy()
-            for index in phrases:
-                words = forms[index].split(" ")
-                firsts[index], lasts[index] = tokens_of([words[0], words[-1]], model)
-        first_alone = np.fromiter(map(score, firsts), np.float64, len(forms))
-        last_alone = first_alone.copy()
-        last_alone[phrases] = [score(lasts[index]) for index in phrases]
-        pairs = zip(left.tolist(), right.tolist(), strict=True)
-        together = np.array(
-            [model.score(f"{lasts[a]} {firsts[b]}", False, False) for a, b in pairs]
-        )
-        return (together - last_alone[left] - first_alone[right]) * LN_10  # type: ignore[no-any-return]
+
+        def scores(phrases: Iterable[bytes]) -> Array:
+            return np.fromiter(map(model.score, phrases, repeat(False), repeat(False)), np.float64)
+
+        tokens, token = numbered(tokens_of(words, model))
+        encoded = np.array([each.encode() + b" " for each in tokens], object)
+        pairs, pair = np.unique(token[left] << 32 | token[right], return_inverse=True)
+        before, after = pairs >> 32, pairs & 0xFFFFFFFF
+        alone = scores(encoded)
+        together = scores(encoded[before] + encoded[after])
+        return ((together - alone[before] - alone[after]) * LN_10)[pair]  # type: ignore[no-any-return]
 
 
 def affinities(
@@ -73,10 +65,15 @@ def affinities(
     """[model, pair] for pairs of candidates; `spell` gives the forms of candidates."""
     if not len(left):
         return np.zeros((len(models), 0))
-    pairs, pair = np.unique(left.astype(np.int64) << 32 | right, return_inverse=True)
-    asked, sides = np.unique(np.append(pairs >> 32, pairs & 0xFFFFFFFF), return_inverse=True)
-    forms = spell(asked)
-    return np.array([model.affinity(forms, *sides.reshape(2, -1))[pair] for model in models])
+    is_asked = np.bincount(np.append(left, right)) > 0
+    words = spell(is_asked.nonzero()[0])
+    first = offsets(is_asked)
+    last = np.arange(len(words))
+    for index in [index for index, form in enumerate(words) if " " in form]:
+        words[index], *_, final = words[index].split(" ")
+        last[index] = len(words)
+        words.append(final)
+    return np.array([model.affinity(words, last[first[left]], first[right]) for model in models])
 
 
 class Lattice(NamedTuple):

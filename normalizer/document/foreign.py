@@ -7,6 +7,7 @@ import numpy as np
 from normalizer.document.passage import Passage
 from normalizer.kernels import kernel
 from normalizer.numeric.sequences import Array, Sequences
+from normalizer.ranking.shortlists import WORD_SEEN, Shortlists
 from normalizer.source.ngram import NgramModel, score_strings
 
 _ENTERS, _LEAVES = 1e-4, 0.02
@@ -14,7 +15,7 @@ _ENTERS, _LEAVES = 1e-4, 0.02
 _AT_PAUSE = 10
 """Both are this much likelier at punctuation."""
 _OPENS_FOREIGN = 2e-3
-_MOST_EVIDENCE = 6.0
+_MOST_EVIDENCE = 4.0
 """One word says no more than this, in log odds, so a loanword or a name is no passage."""
 
 
@@ -55,9 +56,12 @@ def _posterior(odds: Array, follows: Array, paused: Array) -> Array:
     return forward
 
 
-def foreignness(languages: Languages, words: Sequences, passage: Passage) -> Array:
+def foreignness(languages: Languages, lists: Shortlists, passage: Passage) -> Array:
     """The chance that each word of the passage is foreign."""
-    letters = in_base_letters(languages.base, words)
+    letters = in_base_letters(languages.base, lists.originals)
     evidence = score_strings(languages.foreign, letters) - score_strings(languages.native, letters)
+    # A spelling that scribes often used is theirs too, whatever it looks like.
+    seen = lists.facts[lists.found.first[:-1], WORD_SEEN]
+    evidence = np.minimum(evidence, np.maximum(_MOST_EVIDENCE - seen, 0))
     odds = np.exp(np.clip(evidence, -_MOST_EVIDENCE, _MOST_EVIDENCE, dtype=np.float64))
     return _posterior(odds[passage.word], passage.follows, passage.paused)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from normalizer.channel.rules import Links
-from normalizer.decoder.search import Candidates
+from normalizer.decoder.found import Candidates
 from normalizer.document.passage import Contenders
 from normalizer.kernels import inlined, kernel, routine
 from normalizer.numeric.sequences import Array, Sequences, digest_of, mix, owners, string_at

@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 
 from normalizer.channel.alignment import LONGEST_LABEL
 from normalizer.channel.spelling import original_key, plain
-from normalizer.ranking.shortlists import Speller
+from normalizer.ranking.speller import Speller
 
 _RARE_LINK = 0.02
 _WITNESSES = 2

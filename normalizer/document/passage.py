@@ -7,7 +7,9 @@ import numpy as np
 from normalizer.numeric.sequences import Array, offsets, owners
 from normalizer.ranking.shortlists import IN_MODERN, IN_PAIRS, IS_UNCHANGED, Shortlists
 
-_CONTENDS_ABOVE = np.log(1e-3)
+_CONTENDS_ABOVE = np.log(3e-3)
+_STANDS_ABOVE = -9.0
+"""An unlisted word needs this ln P to contend as it stands, which in modern text it must."""
 _MODERNITY_REACHES = (6, 60)
 MODERNITY_COLUMNS = 3 * len(_MODERNITY_REACHES)
 
@@ -40,7 +42,9 @@ class Contenders(NamedTuple):
 
 def contenders(lists: Shortlists, also: Array | None = None) -> Contenders:
     """The likely candidates, the word as it stands, and those that `also` marks."""
-    contends = (lists.score > _CONTENDS_ABOVE) | (lists.facts[:, IS_UNCHANGED] > 0)
+    is_listed = lists.facts[:, IN_MODERN] + lists.facts[:, IN_PAIRS] > 0
+    may_stand = (lists.facts[:, IS_UNCHANGED] > 0) & (is_listed | (lists.score > _STANDS_ABOVE))
+    contends = (lists.score > _CONTENDS_ABOVE) | may_stand
     contends[lists.best()] = True
     if also is not None:
         contends |= also

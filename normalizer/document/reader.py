@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ from normalizer.document.passage import (
 )
 from normalizer.model import Model
 from normalizer.numeric.network import Rows, choose, is_trained
-from normalizer.numeric.sequences import Array, owners, spread
+from normalizer.numeric.sequences import Array, numbered, owners, spread
 from normalizer.options import Options
 from normalizer.ranking.hunspell import ACCEPTED_BONUS, Hunspell
 from normalizer.ranking.shortlists import IN_PAIRS, Shortlists, merged, normalized, shortlist
@@ -28,6 +29,8 @@ from normalizer.text.tokens import MAX_WORD_LENGTH
 
 _CONFIRMED_JOIN = 4.0
 """The least log odds of a span that was confirmed as one unit."""
+_OVERTURNED_ABOVE = -9.0
+"""A few confirmations can overturn what the model thought all but impossible."""
 _CORRECTION = 0.6
 """The least probability of the only form that a word was ever corrected to."""
 
@@ -108,15 +111,9 @@ class Reader:
         fits = np.array([len(key) <= MAX_WORD_LENGTH for key in keys], np.bool_)
         if not fits.any():
             return None
-        numbers: dict[str, int] = {}
-        word = [
-            numbers.setdefault(key, len(numbers)) for key, ok in zip(keys, fits, strict=True) if ok
-        ]
-        spans, joined_word = (
-            Spans(spans.start[fits], spans.end[fits]),
-            len(lists.keys) + np.array(word),
-        )
-        both = merged([lists, self.shortlist(list(numbers))])
+        distinct, word = numbered(compress(keys, fits))
+        spans, joined_word = Spans(spans.start[fits], spans.end[fits]), len(lists.keys) + word
+        both = merged([lists, self.shortlist(distinct)])
         rows = boundaries.span_rows(
             self.model.word_models,
             lambda candidates: self.spell(both, candidates),
@@ -144,8 +141,7 @@ class Reader:
         also = None
         if self.adaptation and self.adaptation.choices:
             confirmations = self.adaptation.confirmations(lists)
-            # A few confirmations can overturn what the model thought all but impossible.
-            also = (confirmations > 0) | (lists.score > -12)
+            also = (confirmations > 0) | (lists.score > _OVERTURNED_ABOVE)
         rivals = contenders(lists, also)
         lattice = lattice_of(passage, rivals)
         evidence = Evidence(
@@ -186,7 +182,7 @@ class Reader:
         return np.log(np.clip(ratios, 1e-18, 1e18)).reshape(len(ratios), -1)  # type: ignore[no-any-return]
 
     def choices(self, lists: Shortlists, passage: Passage, *, alone: bool = False) -> Choices:
-        if self.options.ranking == "channel":
+        if self.options.ranking == "channel" or (alone and not self.adaptation):
             return unweighed(lists, passage.word)
         rivals, lattice, evidence, rows = self.weighing(lists, passage, alone=alone)
         score, rest = choose(self.model.choosers.words, rows, lattice.first)

@@ -12,7 +12,7 @@ from normalizer.document.candidates import ranked_candidates, scaled
 from normalizer.document.foreign import foreignness
 from normalizer.document.passage import Passage
 from normalizer.document.reader import Choices, Joins, Reader, unweighed
-from normalizer.numeric.sequences import Array, owners, ranges
+from normalizer.numeric.sequences import Array, numbered, owners, ranges
 from normalizer.ranking.shortlists import Shortlists
 from normalizer.results import DOUBTFUL_BELOW, Candidate, Unit
 from normalizer.text.tokens import Token
@@ -75,17 +75,14 @@ class _Section:
 
     def word_units(self, alone: bool) -> list[Unit]:
         reader, size = self.reader, len(self.words)
-        numbers: dict[str, int] = {}
-        word = np.array(
-            [numbers.setdefault(key, len(numbers)) for key in original_keys(self.readings)]
-        )
-        lists = reader.shortlist(list(numbers))
+        keys, word = numbered(original_keys(self.readings))
+        lists = reader.shortlist(keys)
         joinable = np.array([token.joinable for token in self.words])
         joinable &= np.append(self.follows[1:] & ~self.paused[1:], False)
         passage = Passage(word, self.follows, self.paused, joinable)
         foreign, joins = np.zeros(size), None
         if reader.options.ranking == "learned" and not alone:
-            foreign = foreignness(reader.model.languages, lists.originals, passage)
+            foreign = foreignness(reader.model.languages, lists, passage)
             joinable &= np.maximum(foreign, np.roll(foreign, -1)) < 0.5
             joins = reader.joins(lists, passage)
 

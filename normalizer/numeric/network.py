@@ -7,12 +7,14 @@ outputs of one row, a ranker among one output of many rows.
 Rows are computed one at a time, so a score never depends on what else is in the batch.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from normalizer.kernels import inlined, kernel, routine
 from normalizer.numeric.sequences import Array
+
+Four = tuple[Any, Any, Any, Any]
 
 NONE = -1
 """The answer of an example whose right choice is not listed. Its score is always 0."""
@@ -83,27 +85,55 @@ def _dot(matrix: Array, row: int, vector: Array) -> float:
 
 
 @inlined
-def _standardized(network: Network, numbers: Array, index: int) -> float:
-    value = (numbers[index] - network.mean[index]) * network.scale[index]
-    return min(max(value, np.float32(-6)), np.float32(6))  # type: ignore[no-any-return]
+def _standardize(network: Network, numbers: Array, target: Array) -> None:
+    for index in range(len(numbers)):
+        value = (numbers[index] - network.mean[index]) * network.scale[index]
+        target[index] = min(max(value, np.float32(-6)), np.float32(6))
+
+
+@inlined
+def _add_four(target: Array, matrix: Array, factors: Four, rows: Four) -> None:
+    """Four rows in one pass over `target`, which takes half the time of four passes."""
+    a, b, c, d = np.uint32(rows[0]), np.uint32(rows[1]), np.uint32(rows[2]), np.uint32(rows[3])
+    for column in range(len(target)):
+        target[column] += (factors[0] * matrix[a, column] + factors[1] * matrix[b, column]) + (
+            factors[2] * matrix[c, column] + factors[3] * matrix[d, column]
+        )
+
+
+@inlined
+def _multiply_add(target: Array, vector: Array, matrix: Array) -> None:
+    whole = len(vector) & ~3
+    for row in range(0, whole, 4):
+        factors = vector[row], vector[row + 1], vector[row + 2], vector[row + 3]
+        _add_four(target, matrix, factors, (row, row + 1, row + 2, row + 3))
+    for row in range(whole, len(vector)):
+        _add(target, vector[row], matrix, row)
+
+
+@inlined
+def _rectify(layer: Array) -> None:
+    for unit in range(len(layer)):
+        layer[unit] = max(layer[unit], np.float32(0))
 
 
 @routine
 def activate(network: Network, numbers: Array, keys: Array, first: Array, second: Array) -> None:
-    """Fill the two layers for one row."""
+    """Fill the two layers for one row of standardized numbers."""
     for unit in range(len(first)):
         first[unit] = 0
-    for index in range(len(numbers)):
-        _add(first, _standardized(network, numbers, index), network.numbers, index)
-    for index in range(len(keys)):
-        _add(first, 1, network.embeddings, keys[index] & (len(network.embeddings) - 1))
+    _multiply_add(first, numbers, network.numbers)
+    one, mask, whole = np.float32(1), len(network.embeddings) - 1, len(keys) & ~3
+    for at in range(0, whole, 4):
+        slots = keys[at] & mask, keys[at + 1] & mask, keys[at + 2] & mask, keys[at + 3] & mask
+        _add_four(first, network.embeddings, (one, one, one, one), slots)
+    for at in range(whole, len(keys)):
+        _add(first, one, network.embeddings, keys[at] & mask)
+    _rectify(first)
     for unit in range(len(second)):
         second[unit] = network.hidden[len(first), unit]
-    for unit in range(len(first)):
-        if first[unit] > 0:
-            _add(second, first[unit], network.hidden, unit)
-    for unit in range(len(second)):
-        second[unit] = max(second[unit], np.float32(0))
+    _multiply_add(second, first, network.hidden)
+    _rectify(second)
 
 
 @inlined
@@ -130,11 +160,12 @@ def log_softmax(scores: Array, rest: float) -> float:
 @kernel
 def choose(network: Network, rows: Rows, first_row: Array) -> tuple[Array, Array]:
     """The log probability of each row within its group, and of NONE in each group."""
+    numbers = np.empty(rows.numbers.shape[1], np.float32)
     first = np.empty(network.embeddings.shape[1], np.float32)
     second = np.empty(network.outputs.shape[1], np.float32)
     scores = np.empty(len(rows.prior), np.float32)
     none = np.empty(len(first_row) - 1, np.float32)
-    _choose(network, rows, first_row, first, second, scores, none)
+    _choose(network, rows, first_row, numbers, first, second, scores, none)
     return scores, none
 
 
@@ -143,19 +174,22 @@ def _choose(
     network: Network,
     rows: Rows,
     first_row: Array,
+    numbers: Array,
     first: Array,
     second: Array,
     scores: Array,
     none: Array,
 ) -> None:
     for row in range(len(scores)):
-        activate(network, rows.numbers[row], rows.keys[row], first, second)
+        _standardize(network, rows.numbers[row], numbers)
+        activate(network, numbers, rows.keys[row], first, second)
         scores[row] = rows.prior[row] + output_score(network, 0, second)
     for group in range(len(none)):
         none[group] = log_softmax(scores[first_row[group] : first_row[group + 1]], 0.0)
 
 
 class _Workspace(NamedTuple):
+    numbers: Array
     first: Array
     second: Array
     keys: Array
@@ -168,7 +202,6 @@ class _Workspace(NamedTuple):
 @routine
 def _learn_row(
     network: Network,
-    numbers: Array,
     work: _Workspace,
     row: int,
     outputs: Array,
@@ -176,7 +209,7 @@ def _learn_row(
     key_rate: float,
 ) -> None:
     """One gradient step, given in `work.scores` how far each output's probability falls short."""
-    first, second = work.first[row], work.second[row]
+    numbers, first, second = work.numbers[row], work.first[row], work.second[row]
     width = outputs[1] - outputs[0]
     for unit in range(len(second)):
         work.second_gradient[unit] = 0
@@ -199,8 +232,7 @@ def _learn_row(
             _nudge(network.hidden, unit, rate * first[unit], work.second_gradient)
     _nudge(network.hidden, len(first), rate, work.second_gradient)
     for index in range(len(numbers)):
-        step = rate * _standardized(network, numbers, index)
-        _nudge(network.numbers, index, step, work.first_gradient)
+        _nudge(network.numbers, index, rate * numbers[index], work.first_gradient)
     for index in range(work.key_counts[row]):
         slot = work.keys[row, index] & (len(network.embeddings) - 1)
         _nudge(network.embeddings, slot, rate * key_rate, work.first_gradient)
@@ -230,7 +262,8 @@ def _learn_example(
     for row in range(count):
         work.key_counts[row] = shown
         keys = work.keys[row, :shown]
-        activate(network, rows.numbers[start + row], keys, work.first[row], work.second[row])
+        _standardize(network, rows.numbers[start + row], work.numbers[row])
+        activate(network, work.numbers[row], keys, work.first[row], work.second[row])
         for index in range(width):
             score = output_score(network, outputs[0] + index, work.second[row])
             work.scores[row * width + index] = rows.prior[start + row] + score
@@ -240,7 +273,7 @@ def _learn_example(
         probability = np.exp(scores[index]) if scores[index] > -8 else 0.0
         scores[index] = (index == examples.answers[example]) - probability
     for row in range(count):
-        _learn_row(network, rows.numbers[start + row], work, row, outputs, rate, recipe.key_rate)
+        _learn_row(network, work, row, outputs, rate, recipe.key_rate)
 
 
 @kernel
@@ -291,6 +324,7 @@ def fit(
     order = random.permutation(np.arange(len(weights), dtype=np.int32).repeat(repeats))
     most = int(np.diff(examples.first_row).max(initial=1))
     work = _Workspace(
+        numbers=np.empty((most, width), np.float32),
         first=np.empty((most, recipe.first_width), np.float32),
         second=np.empty((most, recipe.second_width), np.float32),
         keys=np.empty((most, rows.keys.shape[1]), np.int32),
@@ -299,7 +333,13 @@ def fit(
         first_gradient=np.empty(recipe.first_width, np.float32),
         second_gradient=np.empty(recipe.second_width, np.float32),
     )
+    # Kernels are compiled for each mixture of whole and real numbers.
+    recipe = Recipe(*recipe[:3], *map(float, recipe[3:]))  # type: ignore[arg-type]
+    initial = network.embeddings.copy()
     _descend(network, rows, examples, order, work, recipe, 0.0 if is_ranker else -np.inf)
+    network.embeddings[(network.embeddings == initial).all(axis=1)] = (
+        0  # An unseen key says nothing.
+    )
     return Network(*map(half_precision, network))
 
 

@@ -66,6 +66,17 @@ def spread(starts: Array, runs: Array) -> tuple[Array, Array]:
     return ranges(firsts, starts[1:][runs] - firsts)
 
 
+def numbered(strings: Iterable[str]) -> tuple[list[str], Array]:
+    """The distinct strings, and the number of each given one.
+
+    They are sorted, since neighbours then use the same parts of a model, which are in the cache.
+    """
+    strings = list(strings)
+    distinct = sorted(set(strings))
+    numbers = dict(zip(distinct, range(len(distinct)), strict=True))
+    return distinct, np.fromiter(map(numbers.__getitem__, strings), np.int64, len(strings))
+
+
 def concatenate(batches: Sequence[Sequences]) -> Sequences:
     return Sequences(
         np.concatenate([batch.symbols for batch in batches]),

@@ -1,24 +1,23 @@
-"""The pairs seen in training, by exact spelling and by a folded one that unites scribes."""
+"""The pairs seen in training, found in three ways.
+
+By exact spelling; by a folded spelling that unites scribes; and by kinship, since a spelling that
+was mostly normalized to one form was sometimes normalized to another (*őtet*, *őt*).
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from normalizer.kernels import inlined, kernel
-from normalizer.numeric.sequences import (
-    WHOLE,
-    Array,
-    Sequences,
-    digests,
-    mix,
-    offsets,
-    string_at,
-)
+from normalizer.numeric.sequences import WHOLE, Array, Sequences, digests, mix, offsets, string_at
+
+EXACT, FOLDED, KINDRED = range(3)
+INDICES = 3
 
 
 class Index(NamedTuple):
-    """The spelling with the `i`th digest was normalized as entries `first[i]:first[i + 1]`,
-    commonest first. A last, empty range stands for every unseen spelling."""
+    """The key with the `i`th digest was normalized as entries `first[i]:first[i + 1]`, commonest
+    first. A last, empty range stands for every unseen key."""
 
     digests: Array
     first: Array
@@ -30,29 +29,53 @@ class Memory(NamedTuple):
     forms: Sequences
     exact: Index
     folded: Index
+    kindred: Index
+    """By the commonest form of each spelling."""
     fold: Array
     """The class of each original symbol; symbols of class 0 are ignored."""
 
 
-@kernel
-def spelling_digests(words: Sequences, fold: Array) -> tuple[Array, Array]:
-    """Hashes of each word, and of its symbols' classes with repetitions dropped."""
-    exact = np.zeros(len(words.starts) - 1, np.int64)
-    folded = np.zeros_like(exact)
-    for index in range(len(exact)):
-        last = 0
-        for symbol in string_at(words, index):
-            exact[index] = mix(exact[index], symbol)
-            if fold[symbol] and fold[symbol] != last:
-                last = fold[symbol]
-                folded[index] = mix(folded[index], last)
+@inlined
+def spelling_keys(word: Array, fold: Array) -> tuple[int, int]:
+    """Hashes of the word, and of its symbols' classes with repetitions dropped."""
+    exact = folded = last = 0
+    for position in range(len(word)):
+        exact = mix(exact, word[position])
+        kind = fold[word[position]]
+        if kind and kind != last:
+            folded, last = mix(folded, kind), kind
     return exact, folded
 
 
-def find(index: Index, keys: Array) -> Array:
-    """The range of entries of each key."""
-    place = index.digests.searchsorted(keys)
-    return np.where(index.digests.take(place, mode="clip") == keys, place, len(index.digests))
+@kernel
+def _all_spelling_keys(words: Sequences, fold: Array) -> Array:
+    keys = np.empty((2, len(words.starts) - 1), np.int64)
+    for index in range(keys.shape[1]):
+        keys[0, index], keys[1, index] = spelling_keys(string_at(words, index), fold)
+    return keys
+
+
+@inlined
+def find(index: Index, key: int) -> int:
+    """The key's range of entries."""
+    low, high = 0, len(index.digests)
+    while low < high:
+        middle = (low + high) >> 1
+        if index.digests[middle] < key:
+            low = middle + 1
+        else:
+            high = middle
+    return low if low < len(index.digests) and index.digests[low] == key else len(index.digests)
+
+
+@kernel
+def commonest_forms(exact: Index, words: Sequences, fold: Array) -> Array:
+    """The number of each word's commonest form, or -1 for an unseen word."""
+    forms = np.empty(len(words.starts) - 1, np.int32)
+    for index in range(len(forms)):
+        place = find(exact, spelling_keys(string_at(words, index), fold)[0])
+        forms[index] = exact.form[exact.first[place]] if place < len(exact.digests) else -1
+    return forms
 
 
 @inlined
@@ -61,19 +84,6 @@ def total_count(index: Index, place: int) -> int:
     for entry in range(index.first[place], index.first[place + 1]):
         total += index.count[entry]
     return total
-
-
-@inlined
-def pair_count(forms: Sequences, index: Index, place: int, form: Array) -> int:
-    for entry in range(index.first[place], index.first[place + 1]):
-        seen = string_at(forms, index.form[entry])
-        if len(seen) == len(form):
-            position = len(form) - 1
-            while position >= 0 and seen[position] == form[position]:
-                position -= 1
-            if position < 0:
-                return index.count[entry]  # type: ignore[no-any-return]
-    return 0
 
 
 def _index(keys: Array, forms: Array, counts: Array) -> Index:
@@ -89,10 +99,9 @@ def build_memory(originals: Sequences, moderns: Sequences, counts: Array, fold: 
     _, first, form = np.unique(digests(moderns, WHOLE), return_index=True, return_inverse=True)
     # Forms keep the order of the pairs, which compresses far better than that of their hashes.
     form = np.argsort(np.argsort(first))[form]
-    exact, folded = spelling_digests(originals, fold)
-    return Memory(
-        moderns.take(np.sort(first)),
-        _index(exact, form, counts),
-        _index(folded, form, counts),
-        fold,
-    )
+    forms = moderns.take(np.sort(first))
+    exact, folded = (_index(keys, form, counts) for keys in _all_spelling_keys(originals, fold))
+    usual = commonest_forms(exact, originals, fold)
+    varies = np.isin(usual, usual[usual != form])
+    kindred = _index(digests(forms, WHOLE)[usual[varies]], form[varies], counts[varies])
+    return Memory(forms, exact, folded, kindred, fold)

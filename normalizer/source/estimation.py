@@ -18,6 +18,8 @@ Smoothing = Literal["kneser-ney", "good-turing"]
 
 _FIXED_DISCOUNTS = np.array([0, 0.5, 1.0, 1.5])
 _KATZ_RELIABLE_ABOVE = 5
+_NEVER_PRUNED = 3
+_HIGHEST_REQUIRED_COUNT = 20
 
 
 class Ngrams(NamedTuple):
@@ -88,6 +90,20 @@ def kept_ngrams(levels: list[Counts], least: Sequence[int]) -> Array:
     """Marks, in `Ngrams` order, those seen often enough. `least` is by order and never falls."""
     masks = [level.count >= _least(least, index) for index, level in enumerate(levels)]
     return np.concatenate([[True], *masks])
+
+
+def least_to_fit(levels: list[Counts], size: int) -> list[int]:
+    """Counts to require, by order, so that at most `size` n-grams are kept if that can be done.
+
+    They are raised one at a time from the highest order down, sparing the three lowest.
+    """
+    least = [1] * len(levels)
+    while len(levels) > _NEVER_PRUNED and least[-1] < _HIGHEST_REQUIRED_COUNT:
+        for index in range(len(levels) - 1, _NEVER_PRUNED - 1, -1):
+            if kept_ngrams(levels, least).sum() <= size:
+                return least
+            least[index] += 1
+    return least
 
 
 def _least(least: Sequence[int], index: int) -> int:

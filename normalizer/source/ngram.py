@@ -27,6 +27,11 @@ class NgramModel(NamedTuple):
     suffix: Array
     """The node of the longest shorter n-gram that ends this one."""
 
+    def coarsened(self) -> "NgramModel":
+        """With scores in steps of 1/16, which a model file compresses to half."""
+        score, backoff = (np.round(values * 16) / 16 for values in (self.score, self.backoff))
+        return self._replace(score=score, backoff=backoff)
+
 
 @inlined
 def advance(model: NgramModel, state: int, symbol: int) -> tuple[float, int]:
@@ -41,14 +46,19 @@ def advance(model: NgramModel, state: int, symbol: int) -> tuple[float, int]:
     return penalty + model.score[1 + symbol], 1 + symbol
 
 
+@inlined
+def score_string(model: NgramModel, string: Array) -> float:
+    """ln P of a whole string, its end included."""
+    total, state = np.float32(0), INITIAL
+    for position in range(len(string)):
+        score, state = advance(model, state, string[position])
+        total += score
+    return total + advance(model, state, END)[0]  # type: ignore[return-value]
+
+
 @kernel
 def score_strings(model: NgramModel, strings: Sequences) -> Array:
-    """ln P of each whole string, its end included."""
-    totals = np.zeros(len(strings.starts) - 1, np.float32)
+    totals = np.empty(len(strings.starts) - 1, np.float32)
     for index in range(len(totals)):
-        state = INITIAL
-        for symbol in string_at(strings, index):
-            score, state = advance(model, state, symbol)
-            totals[index] += score
-        totals[index] += advance(model, state, END)[0]
+        totals[index] = score_string(model, string_at(strings, index))
     return totals

@@ -16,9 +16,9 @@ from normalizer.document.foreign import Languages
 from normalizer.errors import ModelError
 from normalizer.model import Choosers, Model
 from normalizer.numeric.sequences import Alphabet, Array, code_points
-from normalizer.ranking.memory import Memory
-from normalizer.ranking.morphology import Morphology
-from normalizer.ranking.shortlists import Rankers, Speller
+from normalizer.ranking.features import Judges
+from normalizer.ranking.shortlists import Rankers
+from normalizer.ranking.speller import Speller
 from normalizer.storage.manifest import Manifest, read_file, read_manifest
 
 PARAMETERS, SOURCE_ARPA = "parameters.npz.zst", "source.arpa"
@@ -35,8 +35,7 @@ class _Parameters(NamedTuple):
     accented_letters: Array
     modern_letters: Array
     decoder: Decoder
-    memory: Memory
-    morphology: Morphology
+    judges: Judges
     rankers: Rankers
     choosers: Choosers
     languages: Languages
@@ -49,8 +48,7 @@ def model_files(model: Model, source_arpa: str, word_arpas: Sequence[str]) -> di
         code_points("\n".join(speller.script.accented)),
         code_points(speller.alphabet.letters),
         speller.decoder,
-        speller.memory,
-        speller.morphology,
+        speller.judges,
         model.rankers,
         model.choosers,
         model.languages,
@@ -106,6 +104,6 @@ def load_model(folder: Path) -> tuple[Model, Manifest]:
         ) from None
     original, accented, modern = ("".join(map(chr, points)) for points in stored[:3])
     script = Script(original, filter(None, accented.split("\n")))
-    speller = Speller(script, Alphabet(modern), stored.decoder, stored.memory, stored.morphology)
+    speller = Speller(script, Alphabet(modern), stored.decoder, stored.judges)
     word_models = [WordModel(partial(_checked_path, folder, manifest, name)) for name in WORD_ARPAS]
     return Model(speller, stored.rankers, stored.choosers, word_models, stored.languages), manifest

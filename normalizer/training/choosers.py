@@ -11,14 +11,16 @@ from normalizer.document.adaptation import Adaptation
 from normalizer.document.passage import Passage
 from normalizer.document.reader import Reader
 from normalizer.numeric.network import NONE, Recipe, Rows
-from normalizer.numeric.sequences import WHOLE, Array, digests, offsets, owners
+from normalizer.numeric.sequences import WHOLE, Array, digests, numbered, offsets, owners
 from normalizer.ranking.shortlists import Shortlists
 from normalizer.training.corpus import BREAK, PUNCTUATION, Corpus
 from normalizer.training.rankers import Lessons
 
 GAP_RECIPE = Recipe(32, 16, slots=16384, epochs=3, rate=0.02, key_dropout=0.2, key_rate=3)
 SPAN_RECIPE = Recipe(32, 16, slots=8192, epochs=4, rate=0.01, key_dropout=0.3, key_rate=3)
-WORD_RECIPE = Recipe(64, 32, slots=8192, epochs=2, rate=0.004, key_dropout=0.3, key_rate=5)
+WORD_RECIPE = Recipe(32, 16, slots=8192, epochs=2.0, rate=0.002, key_dropout=0.3, key_rate=5)
+WORD_STEPS = 400_000
+"""Longer training fits the held-out scribes ever better, and other scribes worse."""
 
 _LENGTHS = (1,) * 30 + (4, 8, 16) * 10 + (60, 250, 1000, 4000, 20_000)
 """Held-out text is cut into documents of these lengths in turn, from a word to a codex."""
@@ -74,9 +76,8 @@ def pieces(document: Document) -> Iterator[Document]:
 
 
 def _listed(reader: Reader, keys: Sequence[str]) -> tuple[Shortlists, Array]:
-    numbers: dict[str, int] = {}
-    word = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
-    return reader.shortlist(list(numbers)), word
+    distinct, word = numbered(keys)
+    return reader.shortlist(distinct), word
 
 
 class RunningText(NamedTuple):

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -20,6 +22,7 @@ BREAK, PUNCTUATION = -1, -2
 # Editorial marks and loose accents that slipped into a normalization.
 _DEBRIS = re.compile(rf"[´ˊ`=@§\[\]{{}}<>\x00-\x1f{UNKNOWN_LETTER}]")
 _SAMPLE_EVERY, _SAMPLE_FROM = 25, 5000
+_COMMON_WORD = 30
 _RAREST_PAIRED_LETTER = 2e-6
 _RAREST_MODERN_LETTER = 2e-5
 
@@ -39,28 +42,47 @@ class Corpus:
     """Sentences kept out of the two fields above, to show what unseen modern text is like."""
     names: frozenset[str]
 
+    @cached_property
+    def running_words(self) -> frozenset[str]:
+        """The words of the modern sentences."""
+        return frozenset(self.modern_counts).intersection(chain(*self.modern_sentences))
+
     def counts(self, texts: Iterable[Array]) -> Array:
         """How often each pair occurs in the given texts."""
         tokens = np.concatenate(list(texts))
         return np.bincount(tokens[tokens >= 0], minlength=len(self.originals))
 
 
-class _Capitals:
-    """Counts capitals where only a name would have one."""
+def _capital_leads(words: Iterable[str]) -> Counter[str]:
+    """How much more often each word had a capital than not, where only a name would have one."""
+    leads: Counter[str] = Counter()
+    for word, count in Counter(words).items():
+        if not word.isupper():
+            leads[modern_key(word)] += count if word[0].isupper() else -count
+    return leads
 
-    def __init__(self) -> None:
-        self._seen: Counter[str] = Counter()
 
-    def add(self, words: Iterable[str]) -> None:
-        self._seen.update(words)
-
-    def balance(self) -> Counter[str]:
-        """How much more often each word had a capital than not."""
-        balance: Counter[str] = Counter()
-        for word, count in self._seen.items():
-            if not word.isupper():
-                balance[modern_key(word)] += count if word[0].isupper() else -count
-        return balance
+def _names(
+    sources: Sequence[Passage], sentences: Iterable[list[str]], counts: Counter[str]
+) -> frozenset[str]:
+    """The words that the pairs or modern text mostly capitalize, and that neither mostly do not."""
+    modern = _capital_leads(word for sentence in sentences for word in sentence[1:])
+    own = _capital_leads(
+        word
+        for source in sources
+        for before, pair in pairwise(source)
+        if pair and before and not before[1].endswith((".", "!", "?"))
+        for word in pair[1].split()
+    )
+    if not +own:  # The pairs are in lower case, and so say nothing.
+        own.clear()
+    return frozenset(
+        word
+        for word in +own + +modern
+        if min(own[word], modern[word]) >= 0
+        # One capital, perhaps in a title, does not make a name of a common word.
+        and (own[word] or modern[word] > 1 or counts[word] < _COMMON_WORD)
+    )
 
 
 def _common_letters(words: Iterable[tuple[str, int]], rarest: float) -> set[str]:
@@ -106,7 +128,7 @@ def build_corpus(
             "normalization on each line."
         )
 
-    capitals, raw_counts = _Capitals(), Counter[str]()
+    raw_counts: Counter[str] = Counter()
     sentences = [sentence for text in modern for sentence in text.sentences]
     sample = sentences[_SAMPLE_EVERY - 1 :: _SAMPLE_EVERY] if len(sentences) > _SAMPLE_FROM else []
     if sample:
@@ -115,7 +137,6 @@ def build_corpus(
         raw_counts.update(text.counts)
     for sentence in sentences:
         raw_counts.update(sentence)
-        capitals.add(sentence[1:])
     key_of = {word: modern_key(word) for word in raw_counts}
     letters = _common_letters(forms, _RAREST_PAIRED_LETTER).union(more_letters)
     keyed = ((key_of[word], count) for word, count in raw_counts.items())
@@ -134,18 +155,6 @@ def build_corpus(
         np.array([number_of[p] if p else BREAK for p in source], np.int32) for source in sources
     ]
 
-    # The corpus's own practice outranks that of modern text, if it writes capitals at all.
-    balance, own = dict(capitals.balance()), _Capitals()
-    for source in sources:
-        own.add(
-            word
-            for before, pair in zip(source, source[1:], strict=False)
-            if pair and before and not before[1].endswith((".", "!", "?"))
-            for word in pair[1].split()
-        )
-    own_balance = own.balance()
-    if any(lead > 0 for lead in own_balance.values()):
-        balance.update(own_balance)
     return Corpus(
         originals=[original for original, _ in pairs],
         moderns=[form for _, form in pairs],
@@ -164,5 +173,5 @@ def build_corpus(
                 ]
             )
         ],
-        names=frozenset(word for word, lead in balance.items() if lead > 0),
+        names=_names(sources, sentences, modern_counts),
     )

@@ -1,25 +1,34 @@
 """Holding out parts of a corpus, so that rankers learn from words that are new to the models.
 
 With several texts, whole texts are held out, and the rankers learn what a new scribe is like.
-With one or two, short stretches from all over them are.
+Such texts may be translations of one work, so a fold also forgets some stems, and its word models
+the passages that the held-out text repeats. With one or two texts, short stretches from all over
+them are held out.
 """
 
+import zlib
 from typing import NamedTuple
 
 import numpy as np
 
-from normalizer.numeric.sequences import Array
-from normalizer.training.corpus import BREAK
+from normalizer.numeric.sequences import Array, mix_all, numbered
+from normalizer.training.corpus import BREAK, Corpus
 
 FOLDS = 4
 _STRETCH = 20
 _MOST_HELD_OUT = 120_000
 """Words per fold; more would add time but no accuracy."""
+_STEM_LETTERS = 6
+_COMMON_STEM = 3e-4
+"""A stem with a greater share of the corpus would occur in any text, and is never forgotten."""
+_ECHO_WORDS = 4
 
 
 class Fold(NamedTuple):
     seen: list[Array]
     held_out: list[Array]
+    unechoed: list[Array]
+    """What the word models see."""
 
 
 def _stretches(text: Array, chosen: Array) -> Array:
@@ -28,9 +37,45 @@ def _stretches(text: Array, chosen: Array) -> Array:
     return np.insert(text[chosen], resumes[chosen].nonzero()[0], BREAK)
 
 
-def split(texts: list[Array]) -> list[Fold]:
+def _runs(text: Array, forms: Array) -> tuple[Array, Array]:
+    """Where the text's words are, and a hash of the few modern forms from each on."""
+    words = np.flatnonzero(text >= 0)
+    digests = np.zeros(len(words), np.int64)
+    for step in range(_ECHO_WORDS):
+        digests = mix_all(digests, np.roll(forms[text[words]], -step))
+    return words, digests
+
+
+def _without_echoes(seen: list[Array], held_out: list[Array], forms: Array) -> list[Array]:
+    known = np.unique(np.concatenate([_runs(text, forms)[1] for text in held_out]))
+    unechoed = []
+    for text in seen:
+        words, digests = _runs(text, forms)
+        passage = np.cumsum(text == BREAK)
+        echoes = passage[words[np.isin(digests, known)]]
+        unechoed.append(np.where(np.isin(passage, echoes), BREAK, text))
+    return unechoed
+
+
+def _as_strangers(corpus: Corpus, folds: list[Fold]) -> list[Fold]:
+    stems, stem = numbered(form[:_STEM_LETTERS] for form in corpus.moderns)
+    counts = np.bincount(stem, corpus.counts(corpus.texts))
+    forgetter = np.array([zlib.crc32(each.encode()) % FOLDS for each in stems])
+    forgetter[counts > _COMMON_STEM * counts.sum()] = -1
+    forms, strangers = numbered(corpus.moderns)[1], []
+    for index, (seen, held_out, _) in enumerate(folds):
+        # The last two entries are those of BREAK and PUNCTUATION.
+        forgotten = np.append(forgetter[stem] == index, [False, False])
+        remembered = [np.where(forgotten[text], BREAK, text) for text in seen]
+        strangers.append(Fold(remembered, held_out, _without_echoes(seen, held_out, forms)))
+    return strangers
+
+
+def split(corpus: Corpus) -> list[Fold]:
+    texts = corpus.texts
     sizes = np.array([(text >= 0).sum() for text in texts])
-    if len(texts) > 2 and sizes.max() <= sizes.sum() / 2:
+    by_text = len(texts) > 2 and sizes.max() <= sizes.sum() / 2
+    if by_text:
         # Dealt out by size, so that the folds are alike.
         fold_of = np.argsort(np.argsort(-sizes, kind="stable")) % FOLDS
         parts = [np.full(len(text), fold) for text, fold in zip(texts, fold_of, strict=True)]
@@ -48,5 +93,6 @@ def split(texts: list[Array]) -> list[Fold]:
             for is_held_out in (False, True)
         )
         if seen and held_out:
-            folds.append(Fold(seen, [text[: _MOST_HELD_OUT // len(held_out)] for text in held_out]))
-    return folds or [Fold(texts, texts)]
+            held_out = [text[: _MOST_HELD_OUT // len(held_out)] for text in held_out]
+            folds.append(Fold(seen, held_out, seen))
+    return _as_strangers(corpus, folds) if by_text else folds or [Fold(texts, texts, texts)]

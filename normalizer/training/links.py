@@ -24,6 +24,8 @@ from normalizer.training.corpus import Corpus
 
 _PAIRS_PER_REQUIRED_SIGHTING = 40_000
 """A link must occur once, and once more for every so many pairs: the rest are mostly slips."""
+_NO_SLIP = 200
+"""A pair this frequent, such as a sign for a whole word, keeps links that no other pair has."""
 _REPLACED_BELOW = -3.0
 """The mean ln P of the links under which a pair is another word, not another spelling."""
 
@@ -60,14 +62,14 @@ def align_corpus(corpus: Corpus, taught: Sequence[tuple[str, str, float]]) -> Al
     label, usable = align(originals, moderns, cuts, table)
 
     pair, symbol = owners(originals.starts), originals.symbols.astype(np.int64)
-    is_taught = np.arange(originals.size) >= len(corpus.originals)
     fit = np.bincount(pair, np.log(table[symbol, label])) / originals.lengths
-    usable &= (fit > _REPLACED_BELOW) | is_taught
+    is_trusted = np.append(corpus.counts(corpus.texts) >= _NO_SLIP, np.ones(len(taught), np.bool_))
+    usable &= (fit > _REPLACED_BELOW) | is_trusted
     usable &= np.bincount(pair, symbol == UNKNOWN) == 0
     seen = np.zeros(table.shape, np.int32)
     np.add.at(seen, (symbol[usable[pair]], label[usable[pair]]), 1)
     kept = seen > len(corpus.originals) // _PAIRS_PER_REQUIRED_SIGHTING
-    kept[symbol[(usable & is_taught)[pair]], label[(usable & is_taught)[pair]]] = True
+    kept[symbol[(usable & is_trusted)[pair]], label[(usable & is_trusted)[pair]]] = True
     kept[np.arange(len(table)), table.argmax(axis=1)] = True
     silent = [not base_letters(character) for character in script.alphabet.characters]
     kept[silent, 0] = True

@@ -17,7 +17,8 @@ from normalizer.model import Choosers, Model
 from normalizer.numeric.network import Network, untrained
 from normalizer.numeric.sequences import Array
 from normalizer.options import Options
-from normalizer.ranking.shortlists import Rankers, Speller
+from normalizer.ranking.shortlists import Rankers
+from normalizer.ranking.speller import Speller
 from normalizer.source.arpa import format_arpa, letter_tokens
 from normalizer.source.estimation import Ngrams
 from normalizer.training import choosers, rankers
@@ -65,16 +66,18 @@ def train_model(
 ) -> Trained:
     progress("Aligning letters", 0.1)
     aligned = align_corpus(corpus, taught)
-    folds = split(corpus.texts)
+    folds = split(corpus)
 
-    def train_on(texts: list[Array]) -> tuple[Speller, Ngrams, list[str]]:
-        counts = corpus.counts(texts)
+    def train_on(fold: Fold) -> tuple[Speller, Ngrams, list[str]]:
+        counts = corpus.counts(fold.seen)
         source = given_source or train_source(corpus, counts, settings)
-        arpas = word_arpas(sentences_of(corpus, texts) + corpus.modern_sentences)
+        arpas = word_arpas(sentences_of(corpus, fold.unechoed) + corpus.modern_sentences)
         return train_speller(corpus, aligned, counts, source), source, arpas
 
     progress("Learning rules, words and endings", 0.15)
-    (speller, source, arpas), *others = _each(train_on, [corpus.texts, *(f.seen for f in folds)])
+    (speller, source, arpas), *others = _each(
+        train_on, [Fold(corpus.texts, [], corpus.texts), *folds]
+    )
 
     progress("Training the ranker", 0.5)
     weights, word_rankers = _train_rankers(corpus, folds, [other[0] for other in others])
@@ -156,6 +159,10 @@ def _train_choosers(
 
     progress("Learning from context and scribes", 0.75)
     every = combined([each for some in _each(lessons, documents) for each in some])
+    every = every._replace(
+        weights=every.weights
+        * min(1, choosers.WORD_STEPS / choosers.WORD_RECIPE.epochs / len(every.weights))
+    )
     return Choosers(gaps, spans, learn(every, choosers.WORD_RECIPE))
 
 

@@ -8,11 +8,12 @@ import numpy as np
 from normalizer.numeric.network import NONE, Network, Recipe, Rows, fit_ranker
 from normalizer.numeric.sequences import WHOLE, Array, digests, offsets, owners, spread
 from normalizer.ranking.features import MORPHOLOGY_COLUMNS
-from normalizer.ranking.shortlists import Speller, locate
+from normalizer.ranking.shortlists import locate
+from normalizer.ranking.speller import Speller
 from normalizer.training.corpus import Corpus
 from normalizer.training.speller import INITIAL_WEIGHTS
 
-RECIPE = Recipe(first_width=64, second_width=32, slots=2048, epochs=4, rate=0.01, key_dropout=0.3)
+RECIPE = Recipe(32, 16, slots=4096, epochs=5.0, rate=0.004, key_dropout=0.3, key_rate=3)
 _FREQUENCY_POWER = 0.6
 _NEWTON_STEPS = 8
 _TRUST_IN_INITIAL_WEIGHTS = 50.0

@@ -7,23 +7,28 @@ import numpy as np
 from normalizer.channel import tagger
 from normalizer.channel.rules import build_channel
 from normalizer.decoder.hypotheses import Decoder
+from normalizer.numeric.network import Network
 from normalizer.numeric.sequences import Array, Sequences
+from normalizer.ranking.features import Judges
 from normalizer.ranking.memory import build_memory
-from normalizer.ranking.shortlists import Speller
+from normalizer.ranking.speller import Speller
 from normalizer.source.arpa import as_written
-from normalizer.source.estimation import Ngrams, count_ngrams, estimate
+from normalizer.source.estimation import Ngrams, count_ngrams, estimate, least_to_fit
 from normalizer.source.lexicon import build_lexicon
+from normalizer.source.ngram import NgramModel
 from normalizer.training.corpus import Corpus
 from normalizer.training.links import Aligned, symbol_classes
 from normalizer.training.paradigms import learn_morphology
 from normalizer.training.settings import Settings
 
-INITIAL_WEIGHTS = np.array([0.2, 0.1, 0.2, 0.6, 0.3, 0.3, 0], np.float32)
+INITIAL_WEIGHTS = np.array([0.2, 0, 0.25, 0.2, 0.6, 0.5, 0], np.float32)
 _COMMON_MODERN_WORDS = 60_000
 """Rarer modern words are left to the lexicon: they do not improve the character model."""
-_LEAST_WORDS = (1, 1, 1, 1, 2, 3)
-"""How many distinct words must show a character n-gram, by its order."""
+_MOST_SOURCE_NGRAMS = 200_000
+_BACKWARD_ORDER, _MOST_BACKWARD_NGRAMS = 7, 450_000
 _LEAST_TAGGER_STEPS = 300_000
+"""A small corpus is shown more often, up to `_MOST_TAGGER_EPOCHS` times."""
+_MOST_TAGGER_EPOCHS = 20
 
 
 def attested_words(corpus: Corpus, counts: Array) -> Counter[str]:
@@ -40,7 +45,7 @@ def train_source(corpus: Corpus, counts: Array, settings: Settings) -> Ngrams:
     common = Counter(corpus.modern_counts).most_common(_COMMON_MODERN_WORDS)
     words = list(attested_words(corpus, counts).keys() | dict(common).keys())
     levels = count_ngrams(corpus.alphabet.encode(words), len(corpus.alphabet), settings.order)
-    least = _LEAST_WORDS if len(words) > _COMMON_MODERN_WORDS / 2 else (1,)
+    least = least_to_fit(levels, _MOST_SOURCE_NGRAMS)
     return as_written(estimate(levels, settings.smoothing, least))
 
 
@@ -72,11 +77,18 @@ def train_speller(corpus: Corpus, aligned: Aligned, counts: Array, source: Ngram
     memory = build_memory(
         aligned.originals.take(seen), aligned.moderns.take(seen), counts[seen], fold
     )
-    return Speller(
-        aligned.script, corpus.alphabet, decoder, memory, learn_morphology(lexicon, spelled)
-    )
+    judges = Judges(memory, learn_morphology(lexicon, spelled), _train_backwards(corpus, attested))
+    return Speller(aligned.script, corpus.alphabet, decoder, judges)
 
 
-def _train_tagger(aligned: Aligned, pairs: Sequences, weights: Array):
-    recipe = tagger.RECIPE
+def _train_backwards(corpus: Corpus, attested: Counter[str]) -> NgramModel:
+    words = [word[::-1] for word in corpus.running_words.union(attested)]
+    levels = count_ngrams(corpus.alphabet.encode(words), len(corpus.alphabet), _BACKWARD_ORDER)
+    least = least_to_fit(levels, _MOST_BACKWARD_NGRAMS)
+    return estimate(levels, least=least).automaton().coarsened()
+
+
+def _train_tagger(aligned: Aligned, pairs: Sequences, weights: Array) -> Network:
+    needed = min(_LEAST_TAGGER_STEPS / len(pairs.symbols), _MOST_TAGGER_EPOCHS)
+    recipe = tagger.RECIPE._replace(epochs=max(float(tagger.RECIPE.epochs), float(needed)))
     return tagger.train_tagger(aligned.links, pairs, weights / weights.mean(), recipe)
