@@ -14,7 +14,9 @@ MAX_FILE_BYTES = 128 * 2**20
 MAX_LINES = 5_000_000
 """The most lines, or rows, in a text file."""
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1250"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1250"]
+_WITHOUT_CONTROLS = bytes.maketrans(bytes(range(32)), b" " * 32)
+"""chardet takes a few control characters for a binary file; `text` has a laxer test of its own."""
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
@@ -84,22 +86,17 @@ class Source:
         return LimitError(f"{self.name}: {problem}; split it into smaller files.")
 
     def _detected_encoding(self) -> str:
-        from charset_normalizer import from_bytes  # Slow to import, and `--help` comes this way.
+        from chardet import detect  # Slow to import, and `--help` comes this way.
 
-        # Old spelling looks like noise to the library's scoring, so that is turned off: of the
-        # encodings that fit the bytes, the strictest is taken.
-        matches = from_bytes(
-            self.data,
-            cp_isolation=_ENCODINGS,
-            threshold=float("inf"),
-            steps=1,
-            chunk_size=32,
-            preemptive_behaviour=False,
-        )
-        fitting = {name for match in matches for name in match.could_be_from_charset}
-        if not fitting:
+        encoding = detect(
+            self.data.translate(_WITHOUT_CONTROLS) + b"  ",  # Or a last é passes for cut-off UTF-8.
+            max_bytes=2 * MAX_FILE_BYTES,
+            include_encodings=_ENCODINGS,
+            no_match_encoding=None,
+            compat_names=False,
+        )["encoding"]
+        if encoding is None:
             raise self._not_text()
-        encoding = min(fitting, key=_ENCODINGS.index)
         if encoding == "cp1250":
             self.notes.append("read as Windows-1250; if letters look wrong, give --encoding")
         return encoding
