@@ -1,8 +1,8 @@
 """A trained model: everything that reading needs, and nothing that changes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from normalizer.channel.rules import RuleBook
@@ -11,7 +11,6 @@ from normalizer.document.foreign import Languages
 from normalizer.numeric.network import Network
 from normalizer.ranking.shortlists import Rankers
 from normalizer.ranking.speller import Speller
-from normalizer.results import Rule
 
 
 class Choosers(NamedTuple):
@@ -34,7 +33,3 @@ class Model:
     def rule_book(self) -> RuleBook:
         speller = self.speller
         return RuleBook(speller.decoder.channel, speller.script.alphabet, speller.alphabet)
-
-    @cached_property
-    def rule(self) -> Callable[[int], Rule]:
-        return lru_cache(50_000)(self.rule_book.rule)

@@ -34,7 +34,7 @@ class Candidate(Struct, frozen=True, gc=False, omit_defaults=True):
     analysis: str | None = None
     """The analysis behind a positive verdict, such as `szerzet+e`."""
     rules: tuple[Rule, ...] | None = None
-    """The substitutions that give the original, in order; only with `explain`."""
+    """The substitutions that give the original, letter by letter; only with `explain`."""
 
 
 class Unit(Struct, frozen=True, gc=False):

@@ -78,7 +78,7 @@ def cluster_workers(
 
 def _ship(engine: Engine) -> _Shipment:
     listed = [MANIFEST, *(file.name for file in engine.normalizer.manifest.files.values())]
-    paths = {f"model/{name}": engine.folder / name for name in listed}
+    paths = {f"model/{name}": engine.normalizer.folder / name for name in listed}
     recipe = replace(engine.recipe, model=None, dictionary=None)
     if recipe.options.get("morphology") == "hunspell":
         dictionary = find_dictionary(engine.recipe.dictionary)

@@ -4,7 +4,6 @@ import hashlib
 import threading
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib import resources
 from pathlib import Path
 
 import msgspec
@@ -37,11 +36,6 @@ class Engine:
         self.normalizer = Normalizer(recipe.model, dictionary=recipe.dictionary)
         self._settings = self.normalizer.signature(**recipe.options)
         self._thread = threading.local()
-
-    @property
-    def folder(self) -> Path:
-        """Where the model's files are."""
-        return self.recipe.model or Path(str(resources.files("normalizer.models")), "old-hungarian")
 
     @cached_property
     def signature(self) -> str:

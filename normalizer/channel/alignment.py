@@ -49,7 +49,7 @@ def initial_table(labels: Array, resembles: Array) -> Array:
     table = _INITIAL[lengths] * np.where(alike, 50, 1)
     table[SPACE, lengths > 0] *= 0.01
     table[~resembles.any(axis=1), 0] = 1
-    return table  # type: ignore[no-any-return]
+    return table
 
 
 @routine

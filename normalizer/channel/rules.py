@@ -5,15 +5,15 @@ thus the n-grams of aligned pairs, and share one automaton with a joint n-gram m
 the rules that end at a link are the suffixes of the automaton's state.
 """
 
-import math
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from normalizer.numeric.network import half_precision
 from normalizer.numeric.sequences import END, START, Alphabet, Array, Sequences, mix_all, owners
-from normalizer.numeric.trie import ROOT
+from normalizer.numeric.trie import ABSENT, ROOT
 from normalizer.results import Rule
 from normalizer.source.estimation import count_ngrams, estimate, kept_ngrams, least_to_fit
 from normalizer.source.ngram import NgramModel
@@ -42,8 +42,8 @@ class Channel(NamedTuple):
     links: Links
     joint: NgramModel
     """P(original, modern) as an n-gram model of links. Each of its nodes is a rule."""
-    rule_score: Array
-    """ln P(original side | modern side) of each rule."""
+    rule_probability: Array
+    """P(original side | modern side) of each rule."""
     rule_length: Array
     rule_count: Array
 
@@ -74,7 +74,7 @@ def build_channel(links: Links, pairs: Sequences, weights: Array) -> Channel:
     return Channel(
         links,
         ngrams.automaton().coarsened(),
-        rule_score=half_precision(np.log(np.maximum(probability[kept], _FLOOR))),
+        rule_probability=half_precision(np.maximum(probability[kept], _FLOOR)),
         rule_length=ngrams.order.astype(np.uint8),
         rule_count=(np.round(counts[kept] * 2) / 2).astype(np.float32),
     )
@@ -85,36 +85,43 @@ class RuleBook:
 
     def __init__(self, channel: Channel, original: Alphabet, modern: Alphabet) -> None:
         self._channel = channel
-        self._parents = channel.joint.trie.parents
         letters = [original.characters[symbol] for symbol in owners(channel.links.first)]
         self._sides = list(zip(modern.decode(channel.links.labels), letters, strict=True))
         self._sides[START], self._sides[END] = ("^", "^"), ("$", "$")
 
-    def rule(self, node: int) -> Rule:
-        probability = float(f"{math.exp(self._channel.rule_score[node]):.4g}")
-        modern = original = ""
-        while node != ROOT:
-            label, letter = self._sides[self._channel.joint.trie.symbol[node]]
-            modern, original = label + modern, letter + original
-            node = self._parents[node]
+    def _rule(self, node: int, modern: str, original: str) -> Rule:
+        probability = float(f"{self._channel.rule_probability[node]:.4g}")
         return Rule(modern, unicodedata.normalize("NFC", original), probability)
+
+    def _child(self, node: int, link: int) -> int:
+        trie = self._channel.joint.trie
+        low, high = trie.first_child[node : node + 2]
+        child = int(low + trie.symbol[low:high].searchsorted(link))
+        return child if child < high and trie.symbol[child] == link else ABSENT
+
+    def explain(self, links: Sequence[int]) -> tuple[Rule, ...]:
+        """The finest partition, in which a symbol that stands for nothing joins its neighbour."""
+        pieces: list[tuple[int, str, str]] = []
+        for link in links:
+            label, letter = self._sides[link]
+            if pieces and not (label and pieces[-1][1]):
+                node, modern, original = pieces[-1]
+                if (longer := self._child(node, link)) != ABSENT:
+                    pieces[-1] = longer, modern + label, original + letter
+                    continue
+            pieces.append((1 + link, label, letter))
+        return tuple(self._rule(*piece) for piece in pieces)
 
     def matching(self, modern: str, original: str) -> list[tuple[Rule, float]]:
         """The rules whose sides contain these strings, with their counts, commonest first."""
         channel, texts = self._channel, [("", "")]
-        for parent, link in zip(
-            self._parents[1:].tolist(), channel.joint.trie.symbol[1:].tolist(), strict=True
-        ):
-            texts.append(
-                (texts[parent][0] + self._sides[link][0], texts[parent][1] + self._sides[link][1])
-            )
-        counts = channel.rule_count.astype(np.float64).round(1).tolist()
-        probabilities = np.exp(channel.rule_score.astype(np.float64)).tolist()
+        trie = channel.joint.trie
+        for parent, link in zip(trie.parents[1:].tolist(), trie.symbol[1:].tolist(), strict=True):
+            (new, old), (label, letter) = texts[parent], self._sides[link]
+            texts.append((new + label, old + letter))
+        counts = channel.rule_count.tolist()
         return [
-            (
-                Rule(new, unicodedata.normalize("NFC", old), float(f"{probabilities[node]:.4g}")),
-                counts[node],
-            )
+            (self._rule(node, new, old), counts[node])
             for node in np.argsort(-channel.rule_count, kind="stable").tolist()
             for new, old in [texts[node]]
             if counts[node] and old.strip("^$") and modern in new and original in old

@@ -8,16 +8,8 @@ import numpy as np
 
 from normalizer.channel.rules import Links
 from normalizer.kernels import inlined, kernel, routine
-from normalizer.numeric.network import (
-    Examples,
-    Network,
-    Recipe,
-    Rows,
-    activate,
-    fit,
-    log_softmax,
-    output_score,
-)
+from normalizer.numeric.fitting import Examples, Recipe, fit
+from normalizer.numeric.network import Network, Rows, activate, log_softmax, output_score
 from normalizer.numeric.sequences import END, START, Array, Sequences, mix, owners, string_at
 
 _REACH = 5
@@ -31,7 +23,7 @@ RECIPE = Recipe(first_width=128, second_width=64, slots=8192, epochs=5, rate=0.0
 def _symbol_at(word: Array, position: int) -> int:
     if position < 0:
         return START
-    return word[position] if position < len(word) else END  # type: ignore[no-any-return]
+    return word[position] if position < len(word) else END
 
 
 @routine

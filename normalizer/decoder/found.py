@@ -13,7 +13,6 @@ from normalizer.decoder.hypotheses import LETTERS, PARTS, Decoder
 from normalizer.decoder.search import Beam, Workspace, search
 from normalizer.kernels import inlined, routine
 from normalizer.numeric.sequences import UNKNOWN, Array, Sequences, digest_of, string_at
-from normalizer.numeric.trie import ROOT
 
 _UNREACHABLE = -4.0
 """What each symbol costs, in every log probability, for a form that no links spell."""
@@ -27,8 +26,6 @@ class Candidates(NamedTuple):
     forms: Sequences
     links: Sequences
     """One for each symbol of the original; none for a form that no links spell."""
-    rules: Array
-    """Beside `links.symbols`: the rule of the best partition that starts there, or ROOT."""
     digests: Array
     parts: Array
 
@@ -41,7 +38,6 @@ def reserve(words: Sequences, forms_per_word: Array, required_letters: int) -> C
         first=np.zeros(words.size + 1, np.int32),
         forms=Sequences(np.empty(letters, np.uint16), np.zeros(most + 1, np.int32)),
         links=Sequences(np.empty(positions, np.uint16), np.zeros(most + 1, np.int32)),
-        rules=np.empty(positions, np.int32),
         digests=np.empty(most, np.int64),
         parts=np.empty((most, PARTS), np.float32),
     )
@@ -54,8 +50,7 @@ def trimmed(found: Candidates) -> Candidates:
         Sequences(packed.symbols[: packed.starts[count]], packed.starts[: count + 1])
         for packed in (found.forms, found.links)
     )
-    rules = found.rules[: len(links.symbols)]
-    return Candidates(found.first, forms, links, rules, found.digests[:count], found.parts[:count])
+    return Candidates(found.first, forms, links, found.digests[:count], found.parts[:count])
 
 
 @inlined
@@ -80,14 +75,9 @@ def _record(
     found.links.starts[candidate + 1] = start + length
     letter = found.forms.starts[candidate] + int(pool[index].parts[LETTERS])
     found.forms.starts[candidate + 1] = letter
-    rule, cut = ROOT, length + 1
     for position in range(length, -1, -1):
-        if position < cut:
-            rule = pool[index].last_rule
-            cut = max(position + 1 - channel.rule_length[rule], 0)
         if position < length:
             found.links.symbols[start + position] = pool[index].link
-            found.rules[start + position] = rule if position == cut else ROOT
         label = string_at(channel.links.labels, pool[index].link)
         letter -= len(label)
         for offset in range(len(label)):

@@ -20,19 +20,21 @@ PARTS = 7
 PLAIN_WEIGHTS = np.array([1, 1, 0, 0, 0, 0, 0], np.float32)
 """The noisy channel alone: P(original | modern) · P(modern)."""
 
-_LEAVING_LEXICON = np.float32(-1.5)
+_LEAVING_LEXICON = -1.5
+"""The cost of handing over from the lexicon to the character model."""
+_SMALLEST = 1e-300
 
 HYPOTHESIS = np.dtype(
     [
         ("parts", np.float32, PARTS),
         ("total", np.float32),
         ("digest", np.int64),  # Of the modern letters so far.
+        ("partitions", np.float64),  # The sum, over partitions, of their rules' probabilities.
         ("parent", np.int32),
         ("link", np.int32),
         ("rule_state", np.int32),
         ("source_state", np.int32),
         ("lexicon_node", np.int32),
-        ("last_rule", np.int32),  # Of the best partition.
     ]
 )
 
@@ -53,7 +55,7 @@ def begin(pool: Array) -> None:
         empty.parts[part] = 0
     empty.total = empty.digest = empty.parent = 0
     empty.rule_state = empty.source_state = INITIAL
-    empty.lexicon_node = ROOT
+    empty.lexicon_node, empty.partitions = ROOT, 1
 
 
 @inlined
@@ -82,19 +84,20 @@ def _write(decoder: Decoder, pool: Array, index: int, symbol: int) -> None:
 
 @inlined
 def _partition(channel: Channel, pool: Array, index: int) -> None:
-    """Score the best partition into rules: its last rule follows an ancestor's best partition."""
-    new = pool[index]
-    best = np.float32(-np.inf)
-    rule = new.rule_state
+    """Sum over partitions into rules: each is a last rule after a partition of an ancestor.
+
+    All are equally likely, so every gap between links halves the probability of each.
+    """
+    new, total = pool[index], _SMALLEST
+    rule = np.uint32(new.rule_state)
     while rule != ROOT:
-        ancestor = index
+        ancestor = np.uint32(index)
         for _ in range(channel.rule_length[rule]):
-            ancestor = pool[ancestor].parent
-        score = pool[ancestor].parts[CHANNEL] + channel.rule_score[rule]
-        if score > best:
-            best, new.last_rule = score, rule
-        rule = channel.joint.suffix[rule]
-    new.parts[CHANNEL] = best
+            ancestor = np.uint32(pool[ancestor].parent)
+        total += pool[ancestor].partitions * channel.rule_probability[rule]
+        rule = np.uint32(channel.joint.suffix[rule])
+    new.parts[CHANNEL] += np.log(np.float32(0.5 * total / new.partitions))
+    new.partitions = total
 
 
 @inlined

@@ -1,6 +1,6 @@
 """Beam search over an original's links, one symbol at a time.
 
-A hypothesis is one alignment, and carries the best of all its partitions into rules, so no
+A hypothesis is one alignment, and carries the sum over all its partitions into rules, so no
 partition is ever pruned on its own.
 """
 
@@ -85,7 +85,7 @@ def _floor(pool: Array, ranked: Array, size: int, least: int, margin: float) -> 
     if size < least:
         return -np.inf
     floor = min(pool[ranked[0]].total - margin, pool[ranked[least - 1]].total)
-    return max(floor, pool[ranked[size - 1]].total) if size == len(ranked) else floor  # type: ignore[no-any-return]
+    return max(floor, pool[ranked[size - 1]].total) if size == len(ranked) else floor
 
 
 @inlined
@@ -106,7 +106,7 @@ def _may_follow(labels: Sequences, pool: Array, parent: int, link: int, target: 
         return False
     while labels.starts[pool[parent].link] == labels.starts[pool[parent].link + 1]:
         parent = pool[parent].parent
-    return labels.symbols[labels.starts[pool[parent].link + 1] - 1] != SPACE  # type: ignore[no-any-return]
+    return labels.symbols[labels.starts[pool[parent].link + 1] - 1] != SPACE
 
 
 @inlined

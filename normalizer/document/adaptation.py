@@ -18,6 +18,7 @@ from normalizer.text.case import shape
 from normalizer.text.tokens import MAX_WORD_LENGTH, tokenize_units
 
 _OBSERVED_UNITS = 30_000
+_NOTHING: Counter[str] = Counter()
 
 
 class Adaptation:
@@ -31,6 +32,8 @@ class Adaptation:
         self.model = model
         self.choices: dict[str, Counter[str]] = {}
         """For each original key, how often each modern key was confirmed."""
+        self._variants: dict[int, set[tuple[str, str]]] = {}
+        """The confirmed pairs of keys, by folded spelling."""
         self.capitals: Counter[str] = Counter()
         """Confirmed forms with capitals that their originals lack."""
         self.letters = NewLetters(model.speller)
@@ -64,18 +67,32 @@ class Adaptation:
             events = habits.list_events(self.model.speller.decoder.channel.links, lists, rivals)
             habits.tally(self.observed, events, habits.shares(rivals))
 
-    def confirmations(self, lists: Shortlists) -> Array:
-        """How often each candidate was confirmed for its word."""
-        chosen = [
-            (word, form, count)
-            for word, key in enumerate(lists.keys)
-            for form, count in self.choices.get(key, {}).items()
+    def variant_choices(self, keys: Sequence[str]) -> list[Counter[str]]:
+        """For each word, how many other variants of its spelling were confirmed as each form."""
+        return [
+            Counter(form for other, form in self._variants[folded] if other != key)
+            if folded in self._variants
+            else _NOTHING
+            for key, folded in zip(keys, self.model.speller.folded(keys), strict=True)
         ]
-        counts = np.zeros(len(lists.score))
-        if chosen:
-            words, forms, times = zip(*chosen, strict=True)
-            listed = self._locate(lists, np.array(words), forms)
-            np.add.at(counts, listed[listed >= 0], np.array(times)[listed >= 0])
+
+    def wanted(self, keys: Sequence[str]) -> list[list[str]]:
+        """The forms that each word's list must have."""
+        return [
+            sorted({*self.choices.get(key, ()), *variants})
+            for key, variants in zip(keys, self.variant_choices(keys), strict=True)
+        ]
+
+    def confirmations(self, lists: Shortlists) -> Array:
+        """[2, candidate]: how often it was confirmed for its word, and for the word's variants."""
+        own = [self.choices.get(key, _NOTHING) for key in lists.keys]
+        counts = np.zeros((2, len(lists.score)))
+        for row, choices in zip(counts, (own, self.variant_choices(lists.keys)), strict=True):
+            chosen = [(word, *item) for word, some in enumerate(choices) for item in some.items()]
+            if chosen:
+                words, forms, times = zip(*chosen, strict=True)
+                listed = self._locate(lists, np.array(words), forms)
+                np.add.at(row, listed[listed >= 0], np.array(times)[listed >= 0])
         return counts
 
     def _locate(self, lists: Shortlists, words: Array, forms: Sequence[str]) -> Array:
@@ -108,6 +125,16 @@ class Adaptation:
                 self.capitals[normalized] = max(self.capitals[normalized] + step, 0)
         if changed:
             self._count_habits(changed, step)
+            self._note_variants(changed, step)
+
+    def _note_variants(self, pairs: Sequence[tuple[str, str]], step: int) -> None:
+        speller = self.model.speller
+        letters = set(speller.alphabet.letters + " ")
+        for pair, folded in zip(pairs, speller.folded([key for key, _ in pairs]), strict=True):
+            if step > 0 and folded and letters.issuperset(pair[1]):
+                self._variants.setdefault(folded, set()).add(pair)
+            elif folded in self._variants:
+                self._variants[folded].discard(pair)
 
     def _count_habits(self, pairs: Sequence[tuple[str, str]], step: int) -> None:
         keys, forms = zip(*pairs, strict=True)

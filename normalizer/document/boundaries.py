@@ -34,7 +34,7 @@ class Spans(NamedTuple):
 
 def log_odds(network: Network, rows: Rows) -> Array:
     score, none = choose(network, rows, np.arange(len(rows.prior) + 1, dtype=np.int32))
-    return score - none  # type: ignore[no-any-return]
+    return score - none
 
 
 def _pair_keys(lists: Shortlists, best: Array, left: Array, right: Array) -> Array:
@@ -55,7 +55,7 @@ def _pair_keys(lists: Shortlists, best: Array, left: Array, right: Array) -> Arr
         written[left],
         written[right],
     ]
-    return mix_all(np.stack(columns, axis=1), np.arange(len(columns)) << 40).astype(np.int32)  # type: ignore[no-any-return]
+    return mix_all(np.stack(columns, axis=1), np.arange(len(columns)) << 40).astype(np.int32)
 
 
 def _solid(lists: Shortlists, candidates: Array, starts: Array) -> Sequences:

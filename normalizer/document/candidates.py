@@ -25,7 +25,6 @@ from normalizer.numeric.sequences import (
     spread,
     strings_of,
 )
-from normalizer.numeric.trie import ROOT
 from normalizer.ranking.morphology import CAPITAL, STARTS_MORPH
 from normalizer.ranking.shortlists import IN_PAIRS, IS_KNOWN, Shortlists
 from normalizer.results import Candidate, Rule
@@ -38,7 +37,7 @@ def shortened(probabilities: Array) -> Array:
     """Cut to four significant digits: short in JSON, never zero, and no sum passes 1."""
     probabilities = np.clip(probabilities, 1e-18, 1)
     scale = 10 ** (3 - np.floor(np.log10(probabilities)))
-    return np.floor(probabilities * scale) / scale  # type: ignore[no-any-return]
+    return np.floor(probabilities * scale) / scale
 
 
 def ranked_candidates(
@@ -150,11 +149,10 @@ def _rules(reader: Reader, lists: Shortlists, candidates: Array) -> list[tuple[R
     words = found.first.searchsorted(candidates, side="right") - 1
     forms = _forms(reader, lists, candidates)
     for candidate, word, form in zip(candidates, words, forms, strict=True):
-        span = slice(*found.links.starts[candidate : candidate + 2])
-        rules = tuple(
-            reader.model.rule(rule) for rule in found.rules[span].tolist() if rule != ROOT
-        )
-        if not rules or UNKNOWN in found.links.symbols[span]:
+        links = found.links.symbols[slice(*found.links.starts[candidate : candidate + 2])].tolist()
+        if links and UNKNOWN not in links:
+            rules = reader.model.rule_book.explain(links)
+        else:
             whole = unicodedata.normalize("NFC", lists.keys[word])
             probability = math.exp(found.parts[candidate, CHANNEL])
             rules = (Rule(f"^{form.lower()}$", f"^{whole}$", probability),)

@@ -12,6 +12,8 @@ from normalizer.ranking.shortlists import IS_UNCHANGED, Shortlists
 
 _MODEL_WORTH = 0.5
 """How many confirmations of a word the model's own opinion of it counts for."""
+_VARIANT_WORTH = 0.3
+"""And a confirmation of a variant spelling, until the word has one of its own."""
 _MOST_ODDS = 9.0
 _CONTEXT_WORTH = 0.17
 """The weight of the word models before training. It is about the same on every corpus tried."""
@@ -24,13 +26,15 @@ class Evidence(NamedTuple):
     """[contender, column] log ratios."""
     confirmations: Array
     """How often this form was confirmed for this spelling."""
+    variant_confirmations: Array
+    """For how many other variants of this spelling it was."""
 
 
 def _centred(values: Array, probability: Array, first: Array) -> Array:
     """Each row against the expectation over its group: only differences can change a choice."""
     group = owners(first)
     weight = (probability / np.add.reduceat(probability, first[:-1])[group]).astype(np.float32)
-    return values - np.add.reduceat(values * weight[:, None], first[:-1])[group]  # type: ignore[no-any-return]
+    return values - np.add.reduceat(values * weight[:, None], first[:-1])[group]
 
 
 def choice_rows(
@@ -45,10 +49,11 @@ def choice_rows(
     word, candidate = owners(rivals.first), rivals.candidate
     confirmed = evidence.confirmations
     total = np.bincount(word, confirmed)[word]
-    probability = (confirmed + _MODEL_WORTH * rivals.probability + 1e-12) / (total + _MODEL_WORTH)
-    rest = np.maximum(
-        rivals.rest[word] + np.log(_MODEL_WORTH / (total + _MODEL_WORTH)), -_MOST_ODDS
-    )
+    variants = evidence.variant_confirmations
+    votes = np.where(total, confirmed, _VARIANT_WORTH * variants)
+    all_votes = np.bincount(word, votes)[word] + _MODEL_WORTH
+    probability = (votes + _MODEL_WORTH * rivals.probability + 1e-12) / all_votes
+    rest = np.maximum(rivals.rest[word] + np.log(_MODEL_WORTH / all_votes), -_MOST_ODDS)
     score = np.maximum(np.log(probability), -_MOST_ODDS)
     by_word = np.column_stack(
         [
@@ -58,6 +63,8 @@ def choice_rows(
             rivals.probability,
             np.log1p(confirmed),
             np.log1p(total),
+            np.log1p(variants),
+            np.log1p(np.bincount(word, variants)[word]),
             lists.facts[candidate],
             np.minimum(lists.originals.lengths[word], 15),
         ]

@@ -56,7 +56,7 @@ class WordModel:
         before, after = pairs >> 32, pairs & 0xFFFFFFFF
         alone = scores(encoded)
         together = scores(encoded[before] + encoded[after])
-        return ((together - alone[before] - alone[after]) * LN_10)[pair]  # type: ignore[no-any-return]
+        return ((together - alone[before] - alone[after]) * LN_10)[pair]
 
 
 def affinities(

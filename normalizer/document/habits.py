@@ -1,4 +1,4 @@
-"""A scribe's habits: counts of how he writes things, and how well a candidate agrees with them.
+"""A scribe's habits: counts of how things are written, and how well a candidate agrees with them.
 
 A candidate is a set of events, each an outcome in a context: *ö* is written `ew`; the ending
 `-yth` is read *-it*. A table counts events and contexts in hashed slots. Counts are whole
@@ -24,7 +24,8 @@ _THROUGHOUT = 4
 ONE_WORD = 256
 """The count that a distinct word shares among its candidates."""
 _SLOTS = 1 << 19
-_UNSEEN_OUTCOME, _UNSEEN_CONTEXT = 0.1 * ONE_WORD, 0.5 * ONE_WORD
+_AGREEMENT_PRIOR, _SURPRISE_PRIOR = 0.1 * ONE_WORD, 0.5 * ONE_WORD
+"""Added to both sides of a ratio of counts."""
 
 
 class Events(NamedTuple):
@@ -131,10 +132,12 @@ def agreement(table: Array, events: Events, first: Array, own_counts: Array) -> 
             for event in range(events.first[candidate], events.first[candidate + 1]):
                 kind, count = events.kind[event], table[events.outcome[event]]
                 if kind >= FORM:
-                    ratios[candidate, kind] = 1 + count / _UNSEEN_OUTCOME
+                    ratios[candidate, kind] = 1 + count / _AGREEMENT_PRIOR
                 else:
                     total = max(table[events.context[event]], count)
-                    ratios[candidate, kind] *= (count + _UNSEEN_OUTCOME) / (total + _UNSEEN_OUTCOME)
+                    ratios[candidate, kind] *= (count + _AGREEMENT_PRIOR) / (
+                        total + _AGREEMENT_PRIOR
+                    )
         for candidate in range(first[word], first[word + 1]):
             _add(table, events, candidate, own_counts[candidate])
     return ratios
@@ -147,6 +150,6 @@ def surprise(confirmed: Array, expected: Array, events: Events) -> Array:
     for candidate in range(len(ratios)):
         for event in range(events.first[candidate], events.first[candidate + 1]):
             slot = events.outcome[event]
-            ratio = (confirmed[slot] + _UNSEEN_CONTEXT) / (expected[slot] + _UNSEEN_CONTEXT)
+            ratio = (confirmed[slot] + _SURPRISE_PRIOR) / (expected[slot] + _SURPRISE_PRIOR)
             ratios[candidate, events.kind[event]] *= ratio
     return ratios

@@ -74,7 +74,7 @@ class Reader:
         wanted: list[list[str]] = []
         spellings = keys
         if self.adaptation and self.adaptation.choices:
-            wanted = [sorted(self.adaptation.choices.get(key, ())) for key in keys]
+            wanted = self.adaptation.wanted(keys)
             spellings = [key.translate(self.adaptation.letters.respelling) or key for key in keys]
         lists = shortlist(self.model.speller, self.model.rankers, spellings, self.options, wanted)
         lists = lists._replace(keys=keys)
@@ -137,15 +137,15 @@ class Reader:
 
     def weighing(self, lists: Shortlists, passage: Passage, *, alone: bool = False) -> Weighing:
         """If the words stand `alone`, none of them says anything about another."""
-        confirmations = np.zeros(len(lists.score))
+        confirmations = np.zeros((2, len(lists.score)))
         also = None
         if self.adaptation and self.adaptation.choices:
             confirmations = self.adaptation.confirmations(lists)
-            also = (confirmations > 0) | (lists.score > _OVERTURNED_ABOVE)
+            also = confirmations.any(axis=0) | (lists.score > _OVERTURNED_ABOVE)
         rivals = contenders(lists, also)
         lattice = lattice_of(passage, rivals)
         evidence = Evidence(
-            self._habits(lists, passage, rivals, alone), confirmations[rivals.candidate]
+            self._habits(lists, passage, rivals, alone), *confirmations[:, rivals.candidate]
         )
         context = context_scores(
             self.model.word_models, lambda asked: self.spell(lists, asked), passage, rivals, lattice
@@ -179,7 +179,7 @@ class Reader:
                 nothing = np.zeros_like(own)
                 ratios[:, 1] = habits.agreement(adaptation.confirmed, events, rivals.first, nothing)
                 ratios[:, 2] = habits.surprise(adaptation.confirmed, adaptation.expected, events)
-        return np.log(np.clip(ratios, 1e-18, 1e18)).reshape(len(ratios), -1)  # type: ignore[no-any-return]
+        return np.log(np.clip(ratios, 1e-18, 1e18)).reshape(len(ratios), -1)
 
     def choices(self, lists: Shortlists, passage: Passage, *, alone: bool = False) -> Choices:
         if self.options.ranking == "channel" or (alone and not self.adaptation):

@@ -1,9 +1,9 @@
 """Running a normalizer over gold pairs in each way that it is used. Case is ignored throughout."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -106,6 +106,13 @@ def calibration_error(confidence: Array, right: Array) -> float:
     return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(right))
 
 
+class _Span(NamedTuple):
+    start: int
+    end: int
+    written: list[str]
+    modern: list[str]
+
+
 def running_text(
     normalizer: Normalizer,
     gold: Gold,
@@ -116,28 +123,27 @@ def running_text(
     pages = [list(filter(None, page)) for is_page, page in groupby(gold, bool) if is_page]
     expected, start = [], 0
     for original, normalized in (pair for page in pages for pair in page):
-        expected.append((start, start + len(original), original, normalized))
+        expected.append(_Span(start, start + len(original), _words(original), _words(normalized)))
         start += len(original) + 1
     text = "\n".join(" ".join(original for original, _ in page) for page in pages)
-    units = normalizer.normalize(text, adaptation=adaptation, **options).units
-    got = [(unit.start, unit.end, unit.original, unit.normalized) for unit in units]
+    got = [
+        _Span(unit.start, unit.end, _words(unit.original), _words(unit.normalized))
+        for unit in normalizer.normalize(text, adaptation=adaptation, **options).units
+    ]
 
-    def detection(side: int) -> Detection:
-        """Of the units that have more words on this side than on the other."""
+    def detection(regroups: Callable[[int, int], bool]) -> Detection:
         wanted, found = (
-            {
-                span[:2]
-                for span in spans
-                if len(_words(span[side])) > len(_words(span[5 - side])) > 0
-            }
+            {span[:2] for span in spans if regroups(len(span.written), len(span.modern))}
             for spans in (expected, got)
         )
         hits = len(wanted & found)
         return Detection(_share(hits, len(found)), _share(hits, len(wanted)), len(wanted))
 
-    reference, output = (_words(" ".join(span[3] for span in spans)) for spans in (expected, got))
+    reference, output = ([w for span in spans for w in span.modern] for spans in (expected, got))
     edits = Levenshtein.distance(reference, output, score_hint=len(reference) // 4)
-    return 1 - edits / len(reference), detection(2), detection(3)
+    joins = detection(lambda written, modern: written > modern > 0)
+    splits = detection(lambda written, modern: modern > written > 0)
+    return 1 - edits / len(reference), joins, splits
 
 
 def _words(text: str) -> list[str]:

@@ -48,7 +48,8 @@ def spelling_keys(word: Array, fold: Array) -> tuple[int, int]:
 
 
 @kernel
-def _all_spelling_keys(words: Sequences, fold: Array) -> Array:
+def all_spelling_keys(words: Sequences, fold: Array) -> Array:
+    """[EXACT or FOLDED, word]"""
     keys = np.empty((2, len(words.starts) - 1), np.int64)
     for index in range(keys.shape[1]):
         keys[0, index], keys[1, index] = spelling_keys(string_at(words, index), fold)
@@ -100,7 +101,7 @@ def build_memory(originals: Sequences, moderns: Sequences, counts: Array, fold: 
     # Forms keep the order of the pairs, which compresses far better than that of their hashes.
     form = np.argsort(np.argsort(first))[form]
     forms = moderns.take(np.sort(first))
-    exact, folded = (_index(keys, form, counts) for keys in _all_spelling_keys(originals, fold))
+    exact, folded = (_index(keys, form, counts) for keys in all_spelling_keys(originals, fold))
     usual = commonest_forms(exact, originals, fold)
     varies = np.isin(usual, usual[usual != form])
     kindred = _index(digests(forms, WHOLE)[usual[varies]], form[varies], counts[varies])

@@ -12,7 +12,7 @@ from normalizer.numeric.network import Rows
 from normalizer.numeric.sequences import Alphabet, Array, Sequences, offsets
 from normalizer.ranking.features import Judges, describe
 from normalizer.ranking.listing import Request, list_candidates
-from normalizer.ranking.memory import commonest_forms
+from normalizer.ranking.memory import FOLDED, all_spelling_keys, commonest_forms
 
 BEAM = Beam(width=26, least=12, margin=8.0, slack=0.0)
 
@@ -46,6 +46,10 @@ class Speller:
         decoder = self.decoder._replace(weights=PLAIN_WEIGHTS) if plain else self.decoder
         listing = list_candidates(decoder, self.judges.memory, request, beam, plain=plain)
         return listing.originals, listing.found, *describe(decoder, self.judges, listing)
+
+    def folded(self, keys: Sequence[str]) -> list[int]:
+        """Hashes that are equal for variants of one spelling."""
+        return all_spelling_keys(self.script.encode(keys), self.judges.memory.fold)[FOLDED].tolist()
 
     def commonest(self, keys: Sequence[str]) -> list[str | None]:
         """Each word's commonest normalization in training, if it was seen."""

@@ -131,7 +131,7 @@ def estimate(
         # A context whose counts are all reliable must still leave room for the unseen.
         total += np.bincount(level.parent, left, len(lower)) >= total
         own = left / total[level.parent]
-        backoff = 1 - np.bincount(level.parent, own, len(lower))
+        backoff: Array = 1 - np.bincount(level.parent, own, len(lower))
         if smoothing == "kneser-ney" or index == 0:
             own += backoff[level.parent] * lower[level.suffix]
         else:
@@ -149,7 +149,7 @@ def estimate(
 
     def nodes(below: list[Array]) -> Array:
         numbers = np.concatenate([[0], *(first[i] + level for i, level in enumerate(below))])
-        return renumber[numbers[keep]]  # type: ignore[no-any-return]
+        return renumber[numbers[keep]]
 
     return Ngrams(
         parent=nodes([level.parent for level in levels]),
@@ -174,7 +174,7 @@ def _kneser_ney(count: Array) -> Array:
         fitted = times - (times + 1) * seen[0] / (seen[0] + 2 * seen[1]) * seen[1:] / seen[:-1]
         if (fitted > 0).all():
             discounts = np.append(0, fitted)
-    return count - discounts[np.minimum(count, 3)]  # type: ignore[no-any-return]
+    return count - discounts[np.minimum(count, 3)]
 
 
 def _good_turing(count: Array) -> Array:
@@ -186,5 +186,5 @@ def _good_turing(count: Array) -> Array:
         times = np.arange(1, reliable + 1)
         ratios = ((times + 1) * seen[1:] / seen[:-1] / times - common) / (1 - common)
         if ((ratios > 0) & (ratios < 1)).all():
-            return count * np.concatenate([[0], ratios, [1]])[np.minimum(count, reliable + 1)]  # type: ignore[no-any-return]
-    return np.maximum(count - _FIXED_DISCOUNTS[1], 0)  # type: ignore[no-any-return]
+            return count * np.concatenate([[0], ratios, [1]])[np.minimum(count, reliable + 1)]
+    return np.maximum(count - _FIXED_DISCOUNTS[1], 0)

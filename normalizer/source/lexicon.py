@@ -30,7 +30,7 @@ class Lexicon(NamedTuple):
 
 
 def quantized(frequencies: Array) -> Array:
-    return np.round(np.log1p(frequencies) / LOG_STEP).astype(np.uint8)  # type: ignore[no-any-return]
+    return np.round(np.log1p(frequencies) / LOG_STEP).astype(np.uint8)
 
 
 def build_lexicon(words: Sequences, attested: Array, modern: Array, is_name: Array) -> Lexicon:

@@ -10,7 +10,8 @@ from normalizer.channel.spelling import original_key
 from normalizer.document.adaptation import Adaptation
 from normalizer.document.passage import Passage
 from normalizer.document.reader import Reader
-from normalizer.numeric.network import NONE, Recipe, Rows
+from normalizer.numeric.fitting import NONE, Recipe
+from normalizer.numeric.network import Rows
 from normalizer.numeric.sequences import WHOLE, Array, digests, numbered, offsets, owners
 from normalizer.ranking.shortlists import Shortlists
 from normalizer.training.corpus import BREAK, PUNCTUATION, Corpus

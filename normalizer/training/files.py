@@ -91,7 +91,7 @@ def train(
     sources = [
         TrainingSource(role, path.name, hashlib.sha256(path.read_bytes()).hexdigest())
         for role, paths in roles.items()
-        for path in paths  # type: ignore[attr-defined]
+        for path in paths
         if path
     ]
     chosen = asdict(settings)

@@ -54,7 +54,8 @@ def _without_echoes(seen: list[Array], held_out: list[Array], forms: Array) -> l
         passage = np.cumsum(text == BREAK)
         echoes = passage[words[np.isin(digests, known)]]
         unechoed.append(np.where(np.isin(passage, echoes), BREAK, text))
-    return unechoed
+    left, whole = (sum((text >= 0).sum() for text in texts) for texts in (unechoed, seen))
+    return unechoed if left > whole / 10 else seen  # A model of next to nothing misleads more.
 
 
 def _as_strangers(corpus: Corpus, folds: list[Fold]) -> list[Fold]:

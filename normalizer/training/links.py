@@ -96,7 +96,7 @@ def _resemblance(original: Alphabet, modern: Alphabet) -> Array:
     old, new = (np.array([base_letters(c) for c in side.characters]) for side in (original, modern))
     resembles = (old[:, None] == new) & (new != "")
     resembles[:SPACE] = resembles[:, :SPACE] = False
-    return resembles  # type: ignore[no-any-return]
+    return resembles
 
 
 def symbol_classes(links: Links, modern: Alphabet) -> Array:
@@ -107,4 +107,4 @@ def symbol_classes(links: Links, modern: Alphabet) -> Array:
     np.add.at(shares, (owners(links.first), initial[1:]), links.share)
     classes = shares.argmax(axis=1).astype(np.uint16)
     classes[SPACE:FIRST_LETTER] = 0
-    return classes  # type: ignore[no-any-return]
+    return classes

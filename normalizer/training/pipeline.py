@@ -159,11 +159,8 @@ def _train_choosers(
 
     progress("Learning from context and scribes", 0.75)
     every = combined([each for some in _each(lessons, documents) for each in some])
-    every = every._replace(
-        weights=every.weights
-        * min(1, choosers.WORD_STEPS / choosers.WORD_RECIPE.epochs / len(every.weights))
-    )
-    return Choosers(gaps, spans, learn(every, choosers.WORD_RECIPE))
+    epochs = min(choosers.WORD_RECIPE.epochs, choosers.WORD_STEPS / len(every.answers))
+    return Choosers(gaps, spans, learn(every, choosers.WORD_RECIPE._replace(epochs=epochs)))
 
 
 def _train_boundaries(

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from normalizer.numeric.network import NONE, Network, Recipe, Rows, fit_ranker
+from normalizer.numeric.fitting import NONE, Recipe, fit_ranker
+from normalizer.numeric.network import Network, Rows
 from normalizer.numeric.sequences import WHOLE, Array, digests, offsets, owners, spread
 from normalizer.ranking.features import MORPHOLOGY_COLUMNS
 from normalizer.ranking.shortlists import locate

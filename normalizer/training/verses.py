@@ -41,7 +41,7 @@ def _distance(original: Array, modern: Array, row: Array) -> float:
             changed = diagonal + 0.8 * (original[i] != modern[j])
             diagonal = row[j + 1]
             row[j + 1] = min(changed, diagonal + dropped, row[j] + _gap_cost(modern, j))
-    return row[len(modern)]  # type: ignore[no-any-return]
+    return row[len(modern)]
 
 
 @kernel
