@@ -26,7 +26,7 @@ def run_shell(code, database):
         pytest.skip("the rest of this page needs curl")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     finished = subprocess.run(
-        ["bash", "-e", "-o", "pipefail", "-c", re.sub(r"(pip install uv && )?uv run ", "", code)],
+        ["bash", "-e", "-o", "pipefail", "-c", re.sub(r"pip install uv && |uv run ", "", code)],
         env=os.environ | {"PATH": path, "NORMALIZER_DB": str(database), "no_proxy": "127.0.0.1"},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -1,0 +1,70 @@
+import pytest
+
+from normalizer import InputError
+
+
+def chance(nz, word, form, adaptation):
+    listed = nz.suggest(word, n=20, adaptation=adaptation)
+    return sum(each.probability for each in listed if each.form == form)
+
+
+@pytest.mark.parametrize("form", ["fúl", "egészen más", "Ωμέγα"])
+def test_a_confirmed_form_comes_first_and_a_retracted_one_is_forgotten(nz, form):
+    before, adaptation = nz.normalize("az fwl"), nz.adaptation()
+    adaptation.confirm("fwl", form)
+    assert nz.normalize("az fwl", adaptation=adaptation).text == f"az {form}"
+    assert nz.normalize("az fwl") == before
+    adaptation.retract("fwl", form)
+    assert nz.normalize("az fwl", adaptation=adaptation) == before
+
+
+def test_confirmations_carry_over_to_other_words_spelled_the_same_way(nz):
+    taught, other = nz.adaptation(), nz.adaptation()
+    taught.confirm_all([("zaz", "záz"), ("zemel", "zemel"), ("zold", "zöld"), ("zarua", "zárva")])
+    other.confirm_all(
+        [("zaz", "száz"), ("zemel", "személy"), ("zold", "szóld"), ("zarua", "szarva")]
+    )
+    assert chance(nz, "zarat", "zárat", taught) > chance(nz, "zarat", "zárat", other)
+
+
+def test_a_correction_is_offered_for_variants_of_the_spelling_until_it_is_retracted(nz):
+    adaptation = nz.adaptation()
+    adaptation.confirm_all([("gaaſpaar", "boldizsár"), ("ygen", "igen")])
+    assert chance(nz, "gaspar", "Boldizsár", adaptation) > 0.05
+    adaptation.retract("gaaſpaar", "boldizsár")
+    assert chance(nz, "gaspar", "Boldizsár", adaptation) == 0
+
+
+def test_a_letter_that_the_model_never_saw_is_learned(nz):
+    adaptation = nz.adaptation()
+    adaptation.confirm_all([("þeretet", "szeretet"), ("þolga", "szolga")])
+    assert nz.suggest("þegeny", adaptation=adaptation)[0].form == "szegény"
+
+
+def test_a_confirmed_join_is_made_again(nz):
+    adaptation = nz.adaptation()
+    assert len(nz.normalize("ygen hogy").units) == 2
+    adaptation.confirm("ygen hogy", "igenhogy")
+    assert nz.normalize("ygen hogy", adaptation=adaptation).text == "igenhogy"
+
+
+def test_the_order_of_confirmations_does_not_matter(nz):
+    pairs = [("zaz", "száz"), ("fwl", "fül"), ("fwl", "fúl"), ("fwl", "fül"), ("ewt", "őt")]
+    together, singly = nz.adaptation(), nz.adaptation()
+    together.confirm_all(pairs)
+    for pair in reversed(pairs):
+        singly.confirm(*pair)
+    text = "ewt fwl zazad"
+    assert nz.normalize(text, adaptation=together) == nz.normalize(text, adaptation=singly)
+
+
+def test_a_documents_own_habits_inform_a_doubtful_word(nz):
+    as_oe, as_ue = nz.adaptation(), nz.adaptation()
+    as_oe.observe(["kewzewt", "ewrdeg", "gyewmewlch", "kewnyv", "tewruen", "ewrewm", "fewld"])
+    as_ue.observe(["ewdwesseg", "bewn", "tewz", "sewket", "kewlde", "fewst", "gyewlekezet"])
+    assert chance(nz, "sewt", "süt", as_ue) > chance(nz, "sewt", "süt", as_oe)
+
+
+def test_an_adaptation_belongs_to_its_normalizer(nz, toy):
+    with pytest.raises(InputError, match="another normalizer"):
+        nz.suggest("ygen", adaptation=toy.adaptation())
