@@ -1,0 +1,130 @@
+"""The accuracy table of the manual, with what each stage adds.
+
+python -m benchmarks.accuracy DATA [--work FOLDER]
+
+It trains two models, which the work folder keeps for the next run.
+"""
+
+import re
+import tempfile
+from pathlib import Path
+
+from benchmarks.models import benchmark_training, training_without
+from benchmarks.samples import parser_with_data
+from benchmarks.usage import ours
+from normalizer import Normalizer
+from normalizer.channel.spelling import modern_key
+from normalizer.evaluation import evaluate
+from normalizer.evaluation.measures import Gold, running_text
+from normalizer.evaluation.report import percent
+from normalizer.formats.modern import modern_files, read_modern
+from normalizer.formats.pairs import read_pairs
+from normalizer.formats.verses import read_verses
+from normalizer.text.tokens import tokenize
+from normalizer.training.verses import align_verses
+
+
+def trained(folder: Path, arguments: list[str | Path]) -> Normalizer:
+    if not folder.exists():
+        ours(*arguments, "-o", folder)
+    return Normalizer(folder)
+
+
+def stages(normalizer: Normalizer, gold: Gold) -> dict[str, str]:
+    """Unit top-1 as each stage is switched on."""
+    pairs = [pair for pair in gold if pair]
+    words = [original for original, _ in pairs]
+    in_order = [pair[0] if pair else "" for pair in gold]
+    apart = [token for word in words for token in (word, "")]
+
+    def alone(**options) -> list[str]:
+        return [listed[0].form for listed in normalizer.suggest_many(words, n=1, **options)]
+
+    def together(tokens: list[str], **options) -> list[str]:
+        return [u.normalized for u in normalizer.normalize_tokens(tokens, n=1, **options).units]
+
+    def accuracy(forms: list[str]) -> str:
+        right = [
+            modern_key(form) == modern_key(expected)
+            for form, (_, expected) in zip(forms, pairs, strict=True)
+            if any(map(str.isalnum, expected))
+        ]
+        return percent(sum(right) / len(right))
+
+    return {
+        "Top-1: channel and source alone": accuracy(alone(ranking="channel")),
+        "+ tuned search, memory and ranker": accuracy(alone(morphology="off")),
+        "+ built-in morphology": accuracy(alone()),
+        "+ the document's own habits": accuracy(together(apart)),
+        "**+ context: the default**": accuracy(together(in_order)),
+        "+ Hunspell": accuracy(together(in_order, morphology="hunspell")),
+    }
+
+
+def figures(normalizer: Normalizer, gold: Gold) -> dict[str, str]:
+    report = evaluate(normalizer, gold)
+
+    def found(detection) -> str:
+        both = f"{percent(detection.precision)} / {percent(detection.recall)}"
+        return both if detection.expected else "–"
+
+    return stages(normalizer, gold) | {
+        "Top-10": percent(report.top[10]),
+        "Top-1 of words unseen in training": percent(report.unseen_accuracy),
+        "Running text": percent(report.running_text_accuracy),
+        "Joins, precision / recall": found(report.joins),
+        "Splits, precision / recall": found(report.splits),
+        "Simulated annotator, top-1": percent(report.annotator_accuracy),
+        "Errors in the least confident quarter": percent(report.errors_in_least_confident_quarter),
+        "Expected calibration error": f"{report.calibration_error:.3f}",
+        "Words": f"{report.words:,}",
+    }
+
+
+def whole_verses(verses: list[tuple[str, str]]) -> Gold:
+    """No word is left out, and the edition's marks of known splits are undone."""
+    gold = []
+    for original, normalized in verses:
+        words = [token.readings[0] for token in tokenize(normalized) if token.kind == "word"]
+        gold += [(re.sub(r"== ?==|==", "", original), " ".join(words)), None]
+    return gold
+
+
+def modern_unchanged(normalizer: Normalizer, data: Path) -> str:
+    files = [
+        path for path in modern_files([data / "modern/nerkor/test"]) if "fiction" in path.parts
+    ]
+    sentences = [sentence for path in files for sentence in read_modern(path, None).sentences]
+    result = normalizer.normalize("\n".join(" ".join(words) + "." for words in sentences), n=1)
+    units = [unit for unit in result.units if unit.kind == "word"]
+    changed = sum(len(unit.original.split()) for unit in units if unit.normalized != unit.original)
+    return percent(1 - changed / sum(len(unit.original.split()) for unit in units))
+
+
+def main() -> None:
+    parser = parser_with_data(__doc__)
+    parser.add_argument("--work", type=Path)
+    arguments = parser.parse_args()
+    data = arguments.samples.folder
+    (apor,) = data.glob("parallelbible/AporK*_b.tsv")
+    verses = read_verses(apor, None).pairs
+    aligned = [pair for verse in align_verses(verses) for pair in (*verse, None)]
+    with tempfile.TemporaryDirectory() as scratch:
+        work, bundled = arguments.work or Path(scratch), Normalizer()
+        benchmark = trained(work / "benchmark", benchmark_training(data))
+        stranger = trained(work / "without-apor", training_without(data, apor))
+        columns = {
+            "HGDS dev": figures(benchmark, read_pairs(data / "hgds/dev.tsv")),
+            "Jókai": figures(bundled, read_pairs(data / "codices/jokai.tsv")),
+            "Festetics": figures(bundled, read_pairs(data / "codices/festetics.tsv")),
+            "AporK": figures(stranger, aligned),
+        }
+        columns["AporK"]["Running text"] = percent(running_text(stranger, whole_verses(verses))[0])
+    print(f"| | {' | '.join(columns)} |\n|---|{'---:|' * len(columns)}")
+    for row in columns["Jókai"]:
+        print(f"| {row} | {' | '.join(column[row] for column in columns.values())} |")
+    print(f"\nModern fiction, words unchanged: {modern_unchanged(bundled, data)}")
+
+
+if __name__ == "__main__":
+    main()
