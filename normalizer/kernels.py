@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -19,6 +20,9 @@ _compile = functools.partial(numba.njit, nogil=True, fastmath=_ARITHMETIC, error
 _called_by_kernels = functools.partial(
     _compile, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True
 )
+
+unsigned = cast(Callable[[Any], int], np.uint32)
+"""An index so cast spares Numba's check for negative ones, which shows in the hottest loops."""
 
 
 def kernel(function: Function) -> Function:

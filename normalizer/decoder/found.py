@@ -107,7 +107,7 @@ def list_best(
     """Begin the candidates of the next word with what the search finds: at least one form."""
     found.first[word + 1] = found.first[word]
     tag(decoder.tagger, decoder.channel.links, original, work.keys, work.layers, work.tagger_scores)
-    for rank in range(search(decoder, original, original[:0], beam, work)):
+    for rank in range(min(search(decoder, original, original[:0], beam, work), beam.size)):
         finished = work.beams[0, rank]
         if not _is_listed(found, word, work.pool[finished].digest):
             _record(decoder, work.pool, finished, len(original), found, word)

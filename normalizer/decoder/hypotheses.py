@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from normalizer.channel.rules import Channel
-from normalizer.kernels import inlined
+from normalizer.kernels import inlined, unsigned
 from normalizer.numeric.network import Network
 from normalizer.numeric.sequences import END, SPACE, Array, mix
 from normalizer.numeric.trie import ABSENT, ROOT, child
@@ -67,15 +67,14 @@ def _write(decoder: Decoder, pool: Array, index: int, symbol: int) -> None:
     node = new.lexicon_node
     if node != ABSENT:
         if symbol == END:
-            mass = lexicon.word_mass[node]
+            mass = lexicon.word_mass[unsigned(node)]
         else:
             new.lexicon_node = child(lexicon.trie, node, symbol)
             mass = lexicon.prefix_mass[new.lexicon_node] if new.lexicon_node != ABSENT else 0
         score += _LEAVING_LEXICON
         if mass:
-            score = max(
-                score, (np.float32(mass) - lexicon.prefix_mass[node]) * np.float32(LOG_STEP)
-            )
+            steps = np.float32(mass) - lexicon.prefix_mass[unsigned(node)]
+            score = max(score, steps * np.float32(LOG_STEP))
     new.parts[LEXICAL] += score
     if symbol == END:
         new.source_state, new.lexicon_node = INITIAL, ROOT
@@ -89,13 +88,13 @@ def _partition(channel: Channel, pool: Array, index: int) -> None:
     All are equally likely, so every gap between links halves the probability of each.
     """
     new, total = pool[index], _SMALLEST
-    rule = np.uint32(new.rule_state)
+    rule = unsigned(new.rule_state)
     while rule != ROOT:
-        ancestor = np.uint32(index)
+        ancestor = unsigned(index)
         for _ in range(channel.rule_length[rule]):
-            ancestor = np.uint32(pool[ancestor].parent)
+            ancestor = unsigned(pool[ancestor].parent)
         total += pool[ancestor].partitions * channel.rule_probability[rule]
-        rule = np.uint32(channel.joint.suffix[rule])
+        rule = unsigned(channel.joint.suffix[rule])
     new.parts[CHANNEL] += np.log(np.float32(0.5 * total / new.partitions))
     new.partitions = total
 
@@ -105,6 +104,7 @@ def extend(
     decoder: Decoder, pool: Array, parent: int, link: int, tagger_score: float, index: int
 ) -> None:
     """Make `pool[index]` the hypothesis `parent` followed by `link`; END finishes it."""
+    index, parent, link = unsigned(index), unsigned(parent), unsigned(link)
     pool[index] = pool[parent]
     new, labels = pool[index], decoder.channel.links.labels
     new.parent, new.link = parent, link
@@ -113,7 +113,7 @@ def extend(
     new.parts[JOINT] += score
     _partition(decoder.channel, pool, index)
     for position in range(labels.starts[link], labels.starts[link + 1]):
-        symbol = labels.symbols[position]
+        symbol = labels.symbols[unsigned(position)]
         _write(decoder, pool, index, END if symbol == SPACE else symbol)
         new.digest = mix(new.digest, symbol)
         new.parts[LETTERS] += 1

@@ -10,7 +10,7 @@ import numpy as np
 
 from normalizer.channel.tagger import KEYS
 from normalizer.decoder.hypotheses import HYPOTHESIS, LETTERS, Decoder, begin, extend
-from normalizer.kernels import inlined, routine
+from normalizer.kernels import inlined, routine, unsigned
 from normalizer.numeric.sequences import END, SPACE, Array, Sequences, string_at
 
 _TAGGER_FORECAST = 0.7
@@ -21,7 +21,9 @@ class Beam(NamedTuple):
     """How the search is pruned. With infinite `margin` and `slack`, only `width` prunes."""
 
     width: int
-    """The most hypotheses that survive a symbol, and so the most forms found."""
+    """The most hypotheses that survive a symbol."""
+    size: int
+    """The most forms listed."""
     least: int
     """This many survive the last symbol however poor they are, and a third as many the others."""
     margin: float
@@ -35,6 +37,10 @@ class Workspace(NamedTuple):
     pool: Array
     beams: Array
     """[2, width]: pool indices, best first, before and after the current symbol."""
+    totals: Array
+    """Of the second beam."""
+    digests: Array
+    """Of the first."""
     tagger_scores: Array
     link_order: Array
     keys: Array
@@ -47,6 +53,8 @@ def workspace(decoder: Decoder, longest_word: int, beam: Beam) -> Workspace:
     return Workspace(
         pool=np.empty((longest_word + 2) * (beam.width + 1), HYPOTHESIS),
         beams=np.empty((2, beam.width), np.int32),
+        totals=np.empty(beam.width, np.float32),
+        digests=np.empty(beam.width, np.int64),
         tagger_scores=np.empty((longest_word + 1, most_links), np.float32),
         link_order=np.empty(most_links, np.int32),
         keys=np.empty(KEYS, np.int32),
@@ -55,44 +63,50 @@ def workspace(decoder: Decoder, longest_word: int, beam: Beam) -> Workspace:
 
 
 @inlined
-def _admit(pool: Array, beam: Array, size: int, index: int, merge: bool) -> tuple[int, int]:
-    """Insert a hypothesis in order. Returns the new size, and the pool index set free or -1.
-
-    It displaces the worst one of a full beam or, if they `merge`, one with the same letters.
-    """
-    rival = size - 1 if size == len(beam) else size
-    for rank in range(size if merge else 0):
-        if pool[np.uint32(beam[rank])].digest == pool[index].digest:
-            rival = rank
+def _admit(work: Workspace, size: int, index: int) -> tuple[int, int]:
+    """Insert a hypothesis in order. Returns the new size, and the pool index set free or -1."""
+    ranked, totals, total = work.beams[1], work.totals, work.pool[unsigned(index)].total
     freed = -1
-    if rival == size:
-        size += 1
-    elif pool[index].total <= pool[beam[rival]].total:
-        return size, index
-    else:
-        freed = beam[rival]
-    place = rival
-    while place and pool[np.uint32(beam[place - 1])].total < pool[index].total:
-        beam[place] = beam[place - 1]
-        place -= 1
-    beam[place] = index
-    return size, freed
+    if size == len(ranked):
+        size -= 1
+        freed = ranked[size]
+    place = unsigned(size)
+    while place and totals[unsigned(place - 1)] < total:
+        ranked[place], totals[place] = ranked[unsigned(place - 1)], totals[unsigned(place - 1)]
+        place = unsigned(place - 1)
+    ranked[place], totals[place] = index, total
+    return size + 1, freed
 
 
 @inlined
-def _floor(pool: Array, ranked: Array, size: int, least: int, margin: float) -> float:
-    """The total that a new hypothesis needs to survive beside the `size` in `ranked`."""
+def _floor(totals: Array, size: int, least: int, margin: float) -> float:
+    """The total that a new hypothesis needs to survive beside the `size` admitted ones."""
     if size < least:
         return -np.inf
-    floor = min(pool[ranked[0]].total - margin, pool[ranked[least - 1]].total)
-    return max(floor, pool[ranked[size - 1]].total) if size == len(ranked) else floor
+    floor = min(totals[0] - margin, totals[least - 1])
+    return max(floor, totals[size - 1]) if size == len(totals) else floor
+
+
+@inlined
+def _survive(work: Workspace, admitted: int, floor: float, merge: bool) -> int:
+    """Move the survivors to the first beam. If they `merge`, no two have the same letters."""
+    size = 0
+    for rank in range(admitted):
+        index = work.beams[1, rank]
+        digest, repeats = work.pool[index].digest, False
+        for earlier in range(size):
+            repeats |= work.digests[earlier] == digest
+        if work.totals[rank] >= floor and not (merge and repeats):
+            work.beams[0, size], work.digests[size] = index, digest
+            size += 1
+    return size
 
 
 @inlined
 def _may_follow(labels: Sequences, pool: Array, parent: int, link: int, target: Array) -> bool:
     """Whether the link keeps to the target, if there is one, and leaves no empty word."""
     written = int(pool[parent].parts[LETTERS])
-    label = string_at(labels, link)
+    label = string_at(labels, unsigned(link))
     if len(target):
         if written + len(label) > len(target) or (link == END and written < len(target)):
             return False
@@ -105,16 +119,16 @@ def _may_follow(labels: Sequences, pool: Array, parent: int, link: int, target: 
     if written == 0:
         return False
     while labels.starts[pool[parent].link] == labels.starts[pool[parent].link + 1]:
-        parent = pool[parent].parent
+        parent = unsigned(pool[parent].parent)
     return labels.symbols[labels.starts[pool[parent].link + 1] - 1] != SPACE
 
 
 @inlined
 def _bring_forward(scores: Array, order: Array, place: int, count: int) -> None:
     """One step of a selection sort: few of a symbol's links are ever looked at."""
-    best, top = place, scores[np.uint32(order[place])]
+    best, top = place, scores[unsigned(order[place])]
     for other in range(place + 1, count):
-        score = scores[np.uint32(order[np.uint32(other)])]
+        score = scores[unsigned(order[unsigned(other)])]
         if score > top:
             best, top = other, score
     order[place], order[best] = order[best], order[place]
@@ -127,7 +141,7 @@ def search(decoder: Decoder, word: Array, target: Array, beam: Beam, work: Works
     `work.tagger_scores` must be the word's. If `target` is not empty, only it may be spelled.
     """
     pool, links, order = work.pool, decoder.channel.links, work.link_order
-    previous, current = work.beams[0], work.beams[1]
+    previous, totals = work.beams[0], work.totals
     begin(pool)
     previous[0], size, unused = 0, 1, 1
     work.tagger_scores[len(word), 0] = 0
@@ -148,26 +162,23 @@ def search(decoder: Decoder, word: Array, target: Array, beam: Beam, work: Works
             link, score = low + order[place], scores[order[place]]
             rank = 0
             while rank < size:
-                parent = previous[rank]
+                parent = unsigned(previous[unsigned(rank)])
                 forecast = pool[parent].total + _TAGGER_FORECAST * score
                 if not len(target) and forecast + surplus + beam.slack < floor:
                     break
                 rank += 1
                 if _may_follow(links.labels, pool, parent, link, target):
                     extend(decoder, pool, parent, link, score, spare)
-                    if pool[spare].total < floor:
+                    if pool[unsigned(spare)].total <= floor:
                         continue
-                    if not filled or pool[spare].total > pool[current[0]].total:
+                    if not filled or pool[unsigned(spare)].total > totals[0]:
                         surplus = pool[spare].total - forecast
-                    filled, spare = _admit(pool, current, filled, spare, beam.margin < np.inf)
-                    floor = _floor(pool, current, filled, least, beam.margin)
+                    filled, spare = _admit(work, filled, spare)
+                    floor = _floor(totals, filled, least, beam.margin)
                     if spare < 0:
                         spare = unused
                         unused += 1
             if rank == 0:
                 break
-        size = 0
-        while size < filled and pool[current[size]].total >= floor:
-            previous[size] = current[size]
-            size += 1
+        size = _survive(work, filled, floor, beam.margin < np.inf)
     return size

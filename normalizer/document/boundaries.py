@@ -20,7 +20,7 @@ from normalizer.ranking.shortlists import Shortlists
 from normalizer.ranking.speller import Speller
 
 LONGEST_SPAN = 3
-_WORTH_DECODING = -4.0
+_WORTH_DECODING = -2.5
 """The log odds of a gap above which the spans over it are decoded."""
 _NO_GAP = -12.0
 

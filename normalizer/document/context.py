@@ -10,12 +10,14 @@ import numpy as np
 
 from normalizer.document.passage import Contenders, Passage
 from normalizer.numeric.sequences import Array, numbered, offsets, owners, ranges, spread
+from normalizer.ranking.shortlists import SPLITS, Shortlists
 from normalizer.source.arpa import LN_10
 
 _ENDING_LETTERS = 3
 _NEIGHBOUR_ABOVE = 0.15
 """A less likely candidate is scored by its neighbours, but does not score them."""
 _SETTLED_ABOVE = 0.995
+_SPLIT_ABOVE = np.log(0.01)
 
 
 def tokens_of(words: Iterable[str], listed: Container[str]) -> list[str]:
@@ -74,6 +76,26 @@ def affinities(
         last[index] = len(words)
         words.append(final)
     return np.array([model.affinity(words, last[first[left]], first[right]) for model in models])
+
+
+def with_fitting_splits(
+    model: WordModel, spell: Callable[[Array], list[str]], lists: Shortlists
+) -> Shortlists:
+    """A word's splits share their probability anew, by how well their own words go together."""
+    splits = np.flatnonzero((lists.facts[:, SPLITS] > 0) & (lists.score > _SPLIT_ABOVE))
+    word = lists.found.first.searchsorted(splits, side="right")
+    has_rival = np.bincount(word)[word] > 1
+    splits, word = splits[has_rival], word[has_rival]
+    if not len(splits):
+        return lists
+    words = [each for form in spell(splits) for each in form.split(" ")[:2]]
+    left = np.arange(0, len(words), 2)
+    before = np.exp(lists.score[splits].astype(np.float64))
+    fit = np.exp(model.affinity(words, left, left + 1))
+    usual = np.bincount(word, before * fit)[word] / np.bincount(word, before)[word]
+    score = lists.score.copy()
+    score[splits] += np.log(fit / usual)
+    return lists._replace(score=score)
 
 
 class Lattice(NamedTuple):

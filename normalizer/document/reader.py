@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from normalizer.document import boundaries, habits
 from normalizer.document.adaptation import Adaptation
 from normalizer.document.boundaries import Spans
 from normalizer.document.choice import Evidence, choice_rows
-from normalizer.document.context import Lattice, context_scores, lattice_of
+from normalizer.document.context import Lattice, context_scores, lattice_of, with_fitting_splits
 from normalizer.document.passage import (
     MODERNITY_COLUMNS,
     Contenders,
@@ -78,7 +79,10 @@ class Reader:
             spellings = [key.translate(self.adaptation.letters.respelling) or key for key in keys]
         lists = shortlist(self.model.speller, self.model.rankers, spellings, self.options, wanted)
         lists = lists._replace(keys=keys)
-        if self.hunspell and self.options.ranking == "learned":
+        if self.options.ranking == "channel":
+            return lists
+        lists = with_fitting_splits(self.model.word_models[0], partial(self.spell, lists), lists)
+        if self.hunspell:
             asked = contenders(lists).candidate
             accepted = np.array([self.hunspell.accepts(form) for form in self.spell(lists, asked)])
             score = lists.score.copy()
@@ -116,7 +120,7 @@ class Reader:
         both = merged([lists, self.shortlist(distinct)])
         rows = boundaries.span_rows(
             self.model.word_models,
-            lambda candidates: self.spell(both, candidates),
+            partial(self.spell, both),
             both,
             passage,
             modernity(lists, passage),
@@ -148,7 +152,7 @@ class Reader:
             self._habits(lists, passage, rivals, alone), *confirmations[:, rivals.candidate]
         )
         context = context_scores(
-            self.model.word_models, lambda asked: self.spell(lists, asked), passage, rivals, lattice
+            self.model.word_models, partial(self.spell, lists), passage, rivals, lattice
         )
         around = (
             np.zeros((len(passage.word), MODERNITY_COLUMNS), np.float32)

@@ -15,7 +15,7 @@ from normalizer.document.reader import Choices, Joins, Reader, unweighed
 from normalizer.numeric.sequences import Array, numbered, owners, ranges
 from normalizer.ranking.shortlists import Shortlists
 from normalizer.results import DOUBTFUL_BELOW, Candidate, Unit
-from normalizer.text.tokens import Token
+from normalizer.text.tokens import MAX_WORD_LENGTH, Token
 
 _WORTH_OFFERING = 0.03
 """A join that lost is offered as an alternative if it was at least this likely."""
@@ -34,19 +34,22 @@ def read_units(
 
 
 def _with_known_words(reader: Reader, text: str, tokens: Sequence[Token]) -> Sequence[Token]:
-    """What looks like a numeral is a word after all if training saw it normalized."""
-    doubted = [
-        index
+    """A sign, or what looks like a numeral, is a word after all if training saw it normalized."""
+    doubted = {
+        index: text[token.start : token.end]
         for index, token in enumerate(tokens)
-        if token.kind == "verbatim" and text[token.start : token.end].isalpha()
-    ]
-    if not doubted:
+        if token.kind != "word" and not token.undecided
+    }
+    written = [each for each in set(doubted.values()) if len(each) <= MAX_WORD_LENGTH]
+    if not written:
         return tokens
-    tokens = list(tokens)
-    written = [text[tokens[index].start : tokens[index].end] for index in doubted]
     seen = reader.model.speller.commonest(original_keys(written))
-    for index, reading, form in zip(doubted, written, seen, strict=True):
-        if form not in (None, reading.lower()):
+    words = {
+        each for each, form in zip(written, seen, strict=True) if form not in (None, each.lower())
+    }
+    tokens = list(tokens)
+    for index, reading in doubted.items():
+        if reading in words:
             tokens[index] = replace(tokens[index], kind="word", readings=(reading,))
     return tokens
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from normalizer.kernels import inlined, kernel, routine
+from normalizer.kernels import inlined, kernel, routine, unsigned
 from normalizer.numeric.network import (
     Network,
     Rows,
@@ -46,7 +46,7 @@ class Recipe(NamedTuple):
 @inlined
 def _nudge(matrix: Array, row: int, factor: float, source: Array) -> None:
     for column in range(len(source)):
-        matrix[np.uint32(row), column] += np.float32(factor) * source[column]
+        matrix[unsigned(row), column] += np.float32(factor) * source[column]
 
 
 class _Workspace(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from normalizer.kernels import inlined, kernel, routine
+from normalizer.kernels import inlined, kernel, routine, unsigned
 from normalizer.numeric.sequences import Array
 
 Four = tuple[Any, Any, Any, Any]
@@ -42,14 +42,14 @@ class Rows(NamedTuple):
 @inlined
 def add_row(target: Array, factor: float | np.float32, matrix: Array, row: int) -> None:
     for column in range(len(target)):
-        target[column] += np.float32(factor) * matrix[np.uint32(row), column]
+        target[column] += np.float32(factor) * matrix[unsigned(row), column]
 
 
 @inlined
 def dot_row(matrix: Array, row: int, vector: Array) -> float:
     total = np.float32(0)
     for column in range(len(vector)):
-        total += matrix[np.uint32(row), column] * vector[column]
+        total += matrix[unsigned(row), column] * vector[column]
     return total  # type: ignore[return-value]
 
 
@@ -63,7 +63,7 @@ def standardize(network: Network, numbers: Array, target: Array) -> None:
 @inlined
 def _add_four(target: Array, matrix: Array, factors: Four, rows: Four) -> None:
     """Four rows in one pass over `target`, which takes half the time of four passes."""
-    a, b, c, d = np.uint32(rows[0]), np.uint32(rows[1]), np.uint32(rows[2]), np.uint32(rows[3])
+    a, b, c, d = unsigned(rows[0]), unsigned(rows[1]), unsigned(rows[2]), unsigned(rows[3])
     for column in range(len(target)):
         target[column] += (factors[0] * matrix[a, column] + factors[1] * matrix[b, column]) + (
             factors[2] * matrix[c, column] + factors[3] * matrix[d, column]

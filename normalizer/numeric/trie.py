@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from normalizer.kernels import inlined
+from normalizer.kernels import inlined, unsigned
 from normalizer.numeric.sequences import Array, Sequences, offsets
 
 ROOT = 0
@@ -52,14 +52,13 @@ def build_trie(strings: Sequences) -> tuple[Trie, Array, Array]:
 @inlined
 def child(trie: Trie, node: int, symbol: int) -> int:
     """The child of `node` along `symbol`, or ABSENT."""
-    # Unsigned indices spare Numba's check for negative ones.
-    low = np.uint32(trie.first_child[np.uint32(node)])
-    count = trie.first_child[np.uint32(node + 1)] - low
+    low = unsigned(trie.first_child[unsigned(node)])
+    count = trie.first_child[unsigned(node + 1)] - low
     if count == 0:
         return ABSENT
     while count > 1:
         half = count >> 1
-        low = np.uint32(low + half * (trie.symbol[np.uint32(low + half)] <= symbol))
+        low = unsigned(low + half * (trie.symbol[unsigned(low + half)] <= symbol))
         count -= half
     return np.int64(low) if trie.symbol[low] == symbol else ABSENT  # type: ignore[return-value]
 

@@ -7,7 +7,7 @@ import numpy as np
 from normalizer.decoder.found import Candidates, list_best, require, reserve, trimmed
 from normalizer.decoder.hypotheses import Decoder
 from normalizer.decoder.search import Beam, Workspace, workspace
-from normalizer.kernels import inlined, kernel, routine
+from normalizer.kernels import kernel, routine
 from normalizer.numeric.sequences import Array, Sequences, digest_of, string_at
 from normalizer.numeric.trie import ABSENT, ROOT, descend
 from normalizer.ranking.memory import EXACT, FOLDED, INDICES, KINDRED, Memory, find, spelling_keys
@@ -15,6 +15,8 @@ from normalizer.text.tokens import MAX_WORD_LENGTH
 
 _REMEMBERED = (5, 2, 3)
 """How many of the commonest forms in each of the memory's indices are always listed."""
+_EASE = 1.5
+"""How much less margin and slack the search gets for a word that training saw."""
 
 
 class Request(NamedTuple):
@@ -24,14 +26,6 @@ class Request(NamedTuple):
     first_wanted: Array
     wanted: Sequences
     """More forms to list: `first_wanted[w]:first_wanted[w + 1]` for word `w`."""
-
-
-@inlined
-def _recall(memory: Memory, original: Array, best: int, places: Array) -> None:
-    exact, folded = spelling_keys(original, memory.fold)
-    places[EXACT] = find(memory.exact, exact)
-    places[FOLDED] = find(memory.folded, folded)
-    places[KINDRED] = find(memory.kindred, best)
 
 
 @routine
@@ -73,8 +67,13 @@ def _list(
 ) -> None:
     for word in range(len(places)):
         original = string_at(request.originals, word)
-        list_best(decoder, original, beam, work, found, word)
-        _recall(memory, original, found.digests[found.first[word]], places[word])
+        exact, folded = spelling_keys(original, memory.fold)
+        places[word, EXACT] = find(memory.exact, exact)
+        places[word, FOLDED] = find(memory.folded, folded)
+        ease = _EASE * (places[word, EXACT] < len(memory.exact.digests))
+        effort = Beam(beam.width, beam.size, beam.least, beam.margin - ease, beam.slack - ease)
+        list_best(decoder, original, effort, work, found, word)
+        places[word, KINDRED] = find(memory.kindred, found.digests[found.first[word]])
         unchanged[word] = digest_of(string_at(request.unchanged, word))
         if not plain:
             _add_suggested(decoder, memory, request, places[word], beam, work, found, word)
@@ -97,7 +96,7 @@ def list_candidates(
     suggested = sum(_REMEMBERED) + 1
     found = reserve(
         words,
-        beam.width + suggested + request.first_wanted[1:] - request.first_wanted[:-1],
+        beam.size + suggested + request.first_wanted[1:] - request.first_wanted[:-1],
         words.size * suggested * MAX_WORD_LENGTH + len(request.wanted.symbols),
     )
     work = workspace(decoder, int(words.lengths.max(initial=0)), beam)

@@ -84,7 +84,9 @@ def shortlist(
     plain = options.ranking == "channel"
     beam = BEAM
     if options.n > 10:  # Some hypotheses spell the same form.
-        beam = beam._replace(width=3 * options.n, least=2 * options.n)
+        beam = beam._replace(
+            width=beam.width + 3 * options.n, size=beam.size + options.n, least=3 * options.n
+        )
     if plain:  # With no tagger to guide it, the search must try every link.
         beam = beam._replace(width=2 * beam.width, margin=np.inf, slack=np.inf)
     ranker = rankers.without_morphology if options.morphology == "off" else rankers.with_morphology

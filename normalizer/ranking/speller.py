@@ -14,7 +14,7 @@ from normalizer.ranking.features import Judges, describe
 from normalizer.ranking.listing import Request, list_candidates
 from normalizer.ranking.memory import FOLDED, all_spelling_keys, commonest_forms
 
-BEAM = Beam(width=26, least=12, margin=8.0, slack=0.0)
+BEAM = Beam(width=72, size=28, least=15, margin=7.4, slack=1.0)
 
 
 @dataclass(frozen=True)

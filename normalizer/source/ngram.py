@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from normalizer.kernels import inlined, kernel
+from normalizer.kernels import inlined, kernel, unsigned
 from normalizer.numeric.sequences import END, START, Array, Sequences, string_at
 from normalizer.numeric.trie import ABSENT, ROOT, Trie, child
 
@@ -40,9 +40,9 @@ def advance(model: NgramModel, state: int, symbol: int) -> tuple[float, int]:
     while state != ROOT:
         node = child(model.trie, state, symbol)
         if node != ABSENT:
-            return penalty + model.score[np.uint32(node)], node
-        penalty += model.backoff[np.uint32(state)]
-        state = model.suffix[np.uint32(state)]
+            return penalty + model.score[unsigned(node)], node
+        penalty += model.backoff[unsigned(state)]
+        state = model.suffix[unsigned(state)]
     return penalty + model.score[1 + symbol], 1 + symbol
 
 

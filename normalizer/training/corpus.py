@@ -96,17 +96,24 @@ def _common_letters(words: Iterable[tuple[str, int]], rarest: float) -> set[str]
     return {letter for letter, count in letters.items() if count >= least}
 
 
-def _cleaned(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str] | int]:
-    """Each distinct written pair as keys, or else what stands for it in a text."""
-    letters = frozenset(original_key("".join({c for original, _ in pairs for c in original})))
-    units = [unit for original, _ in pairs for unit in (original, "")]
+def _cleaned(written: Counter[tuple[str, str]]) -> list[tuple[str, str] | int]:
+    """Each distinct written pair as keys, or else what stands for it in a text.
+
+    A sign or number counts as a word if it is mostly normalized to one, as `&` may be.
+    """
+    letters = frozenset(original_key("".join({c for original, _ in written for c in original})))
+    units = [unit for original, _ in written for unit in (original, "")]
+    spelled_out: Counter[str] = Counter()
+    for (original, normalized), count in written.items():
+        is_word = normalized != original and any(map(str.isalpha, normalized))
+        spelled_out[original] += count if is_word else -count
     cleaned: list[tuple[str, str] | int] = []
-    for token, (original, normalized) in zip(
-        tokenize_units(units, alphabet=letters), pairs, strict=True
-    ):
+    tokens = tokenize_units(units, alphabet=letters)
+    for token, (original, normalized) in zip(tokens, written, strict=True):
         key = original_key(token.readings[0] if token.readings else original)
         form = modern_key(_DEBRIS.sub("", normalized))
-        if not any(map(str.isalpha, form)) or (token.kind != "word" and not key.isalpha()):
+        is_word = token.kind == "word" or key.isalpha() or spelled_out[original] > 0
+        if not is_word or not any(map(str.isalpha, form)):
             cleaned.append(PUNCTUATION)
         elif token.undecided or not key or max(len(key), len(form)) > MAX_WORD_LENGTH:
             cleaned.append(BREAK)
@@ -120,7 +127,7 @@ def build_corpus(
 ) -> Corpus:
     sources = [[p if p and p[0].strip() else None for p in source] for source in sources]
     written = Counter(pair for source in sources for pair in source if pair)
-    cleaned = dict(zip(written, _cleaned(list(written)), strict=True))
+    cleaned = dict(zip(written, _cleaned(written), strict=True))
     forms = [(keys[1], written[pair]) for pair, keys in cleaned.items() if isinstance(keys, tuple)]
     if not forms:
         raise InputError(

@@ -31,7 +31,7 @@ MODERN = (
         ("dauid", "Dávid"),
         ("IEſus", "Jézus"),
         ("YGEN, ygen!", "IGEN, igen!"),
-        ("⁊ monda nekyk", "és monda nekik"),
+        ("vyz ⁊ kenyer", "víz és kenyér"),
         ("xxiiii  12 λόγος", "xxiiii  12 λόγος"),
         ("meg zocot", "megszokott"),
         ("meg\nzocot", "megszokott"),
@@ -78,7 +78,7 @@ def test_a_sign_for_a_word_is_read_within_a_unit(nz):
 
 
 def test_context_tells_two_readings_of_one_spelling_apart(nz):
-    units = nz.normalize("az eget es az feldet, mykeppen my es megbochatunk").units
+    units = nz.normalize("az atya es az fyw, de mykeppen ti es azt teszitek").units
     assert [unit.normalized for unit in units if unit.original == "es"] == ["és", "is"]
 
 

@@ -13,7 +13,7 @@ from normalizer.numeric.sequences import END, START
 from normalizer.source.ngram import score_strings
 from normalizer.storage.parameters import load_model
 
-UNPRUNED = Beam(width=3000, least=1, margin=np.inf, slack=np.inf)
+UNPRUNED = Beam(width=3000, size=3000, least=1, margin=np.inf, slack=np.inf)
 
 
 def rule_table(channel):

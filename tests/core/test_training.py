@@ -51,6 +51,11 @@ def test_a_tiny_corpus_gives_a_model_that_knows_its_pairs(trained, listed, smoot
     assert normalizer.normalize(" ".join(originals)).text == " ".join(moderns)
 
 
+def test_a_sign_is_a_word_only_if_it_is_mostly_normalized_to_one(trained):
+    normalizer = trained([*corpus.pairs(), *[("&", "és")] * 5, (".", "pont")])
+    assert normalizer.normalize("cert & zem.").text == "kert és szem."
+
+
 def test_modern_text_teaches_words_and_names(trained, tmp_path):
     (tmp_path / "modern" / "deep").mkdir(parents=True)
     (tmp_path / "modern" / "deep" / "a.txt").write_text("Ott ült Vencel is.\n" * 20, "utf-8")
