@@ -15,18 +15,17 @@ RESERVED_TOKENS = ("</s>", "<unk>", "<s>", "<space>")
 """The tokens of the symbols that every alphabet begins with."""
 
 _NEVER = -99.0
-_DECIMALS = 3
 _MISSING_UNKNOWN = -100.0  # What KenLM assumes of a file with no <unk>.
 
 Entries = dict[tuple[str, ...], tuple[float, float]]
 """The score and the back-off weight of each n-gram, as the file has them."""
 
 
-def as_written(ngrams: Ngrams) -> Ngrams:
-    """The model with its scores rounded as `format_arpa` rounds them."""
+def as_written(ngrams: Ngrams, decimals: int = 3) -> Ngrams:
+    """The model with its scores rounded, so that a short ARPA file holds them exactly."""
     return ngrams._replace(
-        score=np.round(ngrams.score / LN_10, _DECIMALS) * LN_10,
-        backoff=np.round(ngrams.backoff / LN_10, _DECIMALS) * LN_10,
+        score=np.round(ngrams.score / LN_10, decimals) * LN_10,
+        backoff=np.round(ngrams.backoff / LN_10, decimals) * LN_10,
     )
 
 

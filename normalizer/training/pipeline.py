@@ -71,7 +71,7 @@ def train_model(
     def train_on(fold: Fold) -> tuple[Speller, Ngrams, list[str]]:
         counts = corpus.counts(fold.seen)
         source = given_source or train_source(corpus, counts, settings)
-        arpas = word_arpas(sentences_of(corpus, fold.unechoed) + corpus.modern_sentences)
+        arpas = word_arpas(sentences_of(corpus, fold.unechoed), corpus.modern_sentences)
         return train_speller(corpus, aligned, counts, source), source, arpas
 
     progress("Learning rules, words and endings", 0.15)

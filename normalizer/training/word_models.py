@@ -1,6 +1,5 @@
 """Estimating the word models and the models that tell languages apart."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
@@ -9,16 +8,22 @@ import numpy as np
 from normalizer.channel.spelling import Script, original_key, plain
 from normalizer.document.context import tokens_of
 from normalizer.document.foreign import Languages, in_base_letters
-from normalizer.numeric.sequences import FIRST_LETTER, SPACE, UNKNOWN, Array, Sequences, offsets
+from normalizer.numeric.sequences import (
+    FIRST_LETTER,
+    SPACE,
+    UNKNOWN,
+    Array,
+    Sequences,
+    numbered,
+    offsets,
+)
 from normalizer.source.arpa import RESERVED_TOKENS, as_written, format_arpa
 from normalizer.source.estimation import count_ngrams, estimate
 from normalizer.source.ngram import NgramModel
 from normalizer.training.corpus import BREAK, Corpus
 
-_LISTED_WORDS = (20_000, 150)
-"""How many of the commonest words each word model lists; the rest stand as their endings."""
-_MOST_BIGRAMS = 150_000
 _LANGUAGE_ORDER = 4
+_DECIMALS = 2
 
 
 def sentences_of(corpus: Corpus, texts: Iterable[Array]) -> list[list[str]]:
@@ -32,28 +37,28 @@ def sentences_of(corpus: Corpus, texts: Iterable[Array]) -> list[list[str]]:
     return sentences[:-1]
 
 
-def word_arpas(sentences: Sequence[list[str]]) -> list[str]:
-    counts = Counter(chain.from_iterable(sentences))
-    number = {word: index for index, word in enumerate(counts)}
-    stream = np.array([number[word] for word in chain.from_iterable(sentences)])
-    starts = offsets(list(map(len, sentences)))
-    arpas = []
-    for size in _LISTED_WORDS:
-        listed = {word for word, count in counts.most_common(size) if count > 1}
-        spelled = tokens_of(
-            (w if w.isprintable() and " " not in w else "" for w in counts),
-            listed - set(RESERVED_TOKENS),
-        )
-        tokens = sorted(set(spelled))
-        symbol = {token: FIRST_LETTER + index for index, token in enumerate(tokens)}
-        strings = Sequences(np.array([symbol[token] for token in spelled])[stream], starts)
-        levels = count_ngrams(strings, FIRST_LETTER + len(tokens), 2)
-        ranked = np.sort(levels[-1].count)
-        least = ranked[-_MOST_BIGRAMS - 1] + 1 if len(ranked) > _MOST_BIGRAMS else 1
-        arpas.append(
-            format_arpa(as_written(estimate(levels, least=(1, least))), [*RESERVED_TOKENS, *tokens])
-        )
-    return arpas
+def word_arpas(normalized: list[list[str]], modern: list[list[str]]) -> list[str]:
+    """A model of the corpus's own phrases, and one of endings that modern text teaches too."""
+    return [
+        _word_arpa(normalized, listed_words=4000, most_bigrams=280_000),
+        _word_arpa(normalized + modern, listed_words=150, most_bigrams=150_000),
+    ]
+
+
+def _word_arpa(sentences: Sequence[list[str]], *, listed_words: int, most_bigrams: int) -> str:
+    words, stream = numbered(chain.from_iterable(sentences))
+    counts = np.bincount(stream)
+    commonest = (-counts).argsort(kind="stable")[:listed_words]
+    listed = {words[word] for word in commonest if counts[word] > 1} - set(RESERVED_TOKENS)
+    printable = (word if word.isprintable() and " " not in word else "" for word in words)
+    tokens, token = numbered(tokens_of(printable, listed))
+    strings = Sequences(FIRST_LETTER + token[stream], offsets(list(map(len, sentences))))
+    levels = count_ngrams(strings, FIRST_LETTER + len(tokens), 2)
+    ranked = np.sort(levels[-1].count)
+    least = ranked[-most_bigrams - 1] + 1 if len(ranked) > most_bigrams else 1
+    # Affinities divide by unigrams, which under Kneser-Ney would not be the words' frequencies.
+    ngrams = estimate(levels, "good-turing", (1, least))
+    return format_arpa(as_written(ngrams, _DECIMALS), [*RESERVED_TOKENS, *tokens])
 
 
 def train_languages(corpus: Corpus, script: Script, foreign_words: Iterable[str]) -> Languages:
