@@ -64,7 +64,7 @@ class Adaptation:
         if keys:
             lists = shortlist(self.model.speller, self.model.rankers, keys, Options())
             rivals = contenders(lists)
-            events = habits.list_events(self.model.speller.decoder.channel.links, lists, rivals)
+            events = habits.list_events(self.model.speller.decoder.channel, lists, rivals)
             habits.tally(self.observed, events, habits.shares(rivals))
 
     def variant_choices(self, keys: Sequence[str]) -> list[Counter[str]]:
@@ -143,7 +143,7 @@ class Adaptation:
         is_chosen = np.zeros(len(lists.score), np.bool_)
         is_chosen[self._locate(lists, np.arange(len(keys)), forms)] = True
         rivals = contenders(lists, is_chosen)
-        events = habits.list_events(speller.decoder.channel.links, lists, rivals)
+        events = habits.list_events(speller.decoder.channel, lists, rivals)
         chosen = is_chosen[rivals.candidate].astype(np.int32) * np.int32(habits.ONE_WORD)
         habits.tally(self.confirmed, events, chosen * np.int32(step))
         habits.tally(self.expected, events, habits.shares(rivals) * np.int32(step))

@@ -9,23 +9,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from normalizer.channel.rules import Links
+from normalizer.channel.alignment import LONGEST_LABEL
+from normalizer.channel.rules import Channel
 from normalizer.decoder.found import Candidates
 from normalizer.document.passage import Contenders
 from normalizer.kernels import inlined, kernel, routine
 from normalizer.numeric.sequences import Array, Sequences, digest_of, mix, owners, string_at
+from normalizer.numeric.trie import ABSENT, ROOT, descend
 from normalizer.ranking.shortlists import Shortlists
 
 WRITTEN, WRITTEN_BEFORE, READ, READ_BETWEEN, ENDING, LONG_ENDING, OPENING, FORM, STEM = range(9)
 """The kinds of event. The first four occur throughout a word, the others once."""
 KINDS = 9
-_THROUGHOUT = 4
+_MEANT = KINDS
+"""Not an event: a run of modern letters, counted as the context of WRITTEN however it was cut."""
+_PER_SYMBOL = 4
 
 ONE_WORD = 256
 """The count that a distinct word shares among its candidates."""
 _SLOTS = 1 << 19
 _AGREEMENT_PRIOR, _SURPRISE_PRIOR = 0.1 * ONE_WORD, 0.5 * ONE_WORD
 """Added to both sides of a ratio of counts."""
+_CHANNEL_WORTH = 5.0 * ONE_WORD
+"""How many of the scribe's own spellings the trained channel counts for."""
+_UNLISTED_RULE = 0.01
 
 
 class Events(NamedTuple):
@@ -37,6 +44,8 @@ class Events(NamedTuple):
     """The slot of the context."""
     outcome: Array
     """The slot of the outcome in that context."""
+    usual: Array
+    """For WRITTEN, the outcome's probability in the trained channel."""
 
 
 def empty_table() -> Array:
@@ -53,9 +62,9 @@ def _note(events: Events, count: int, kind: int, context: int, outcome: int) -> 
 
 
 @routine
-def _note_links(labels: Sequences, word: Array, links: Array, events: Events, count: int) -> int:
+def _note_links(channel: Channel, word: Array, links: Array, events: Events, count: int) -> int:
     """A label is written as its symbol and the silent symbols after it."""
-    end, following = len(word), 0
+    labels, end, following = channel.links.labels, len(word), 0
     for position in range(len(word) - 1, -1, -1):
         link, label = links[position], string_at(labels, links[position])
         count = _note(events, count, READ, digest_of(word[position : position + 2]), link)
@@ -63,6 +72,9 @@ def _note_links(labels: Sequences, word: Array, links: Array, events: Events, co
         count = _note(events, count, READ_BETWEEN, around, link)
         if len(label):
             meant, written = digest_of(label), digest_of(word[position:end])
+            rule = descend(channel.joint.trie, ROOT, links[position:end])
+            usual = _UNLISTED_RULE if rule == ABSENT else channel.rule_probability[rule]
+            events.usual[count] = usual
             count = _note(events, count, WRITTEN, meant, written)
             count = _note(events, count, WRITTEN_BEFORE, mix(meant, following), written)
             end, following = position, label[0]
@@ -71,9 +83,19 @@ def _note_links(labels: Sequences, word: Array, links: Array, events: Events, co
     return _note(events, count, OPENING, digest_of(word[:6]), digest_of(links[:5]))
 
 
+@routine
+def _note_form(form: Array, events: Events, count: int) -> int:
+    for start in range(len(form)):
+        for end in range(start + 1, min(start + LONGEST_LABEL, len(form)) + 1):
+            count = _note(events, count, WRITTEN, digest_of(form[start:end]), 0)
+            events.kind[count - 1] = _MEANT
+    count = _note(events, count, FORM, 0, digest_of(form))
+    return _note(events, count, STEM, 0, digest_of(form[:6]))
+
+
 @kernel
 def _list_events(
-    labels: Sequences,
+    channel: Channel,
     originals: Sequences,
     found: Candidates,
     words: Array,
@@ -84,18 +106,23 @@ def _list_events(
     for index in range(len(asked)):
         links, form = string_at(found.links, asked[index]), string_at(found.forms, asked[index])
         if len(links):
-            count = _note_links(labels, string_at(originals, words[index]), links, events, count)
-        count = _note(events, count, FORM, 0, digest_of(form))
-        count = _note(events, count, STEM, 0, digest_of(form[:6]))
+            count = _note_links(channel, string_at(originals, words[index]), links, events, count)
+        count = _note_form(form, events, count)
         events.first[index + 1] = count
 
 
-def list_events(links: Links, lists: Shortlists, rivals: Contenders) -> Events:
-    asked = rivals.candidate
-    most = int(_THROUGHOUT * lists.found.links.lengths[asked].sum()) + KINDS * len(asked)
-    slots = np.empty((2, most), np.int32)
-    events = Events(np.zeros(len(asked) + 1, np.int32), np.empty(most, np.uint8), *slots)
-    _list_events(links.labels, lists.originals, lists.found, owners(rivals.first), asked, events)
+def list_events(channel: Channel, lists: Shortlists, rivals: Contenders) -> Events:
+    asked, found = rivals.candidate, lists.found
+    each = _PER_SYMBOL * found.links.lengths[asked] + LONGEST_LABEL * found.forms.lengths[asked]
+    most = int(each.sum()) + KINDS * len(asked)
+    events = Events(
+        first=np.zeros(len(asked) + 1, np.int32),
+        kind=np.empty(most, np.uint8),
+        context=np.empty(most, np.int32),
+        outcome=np.empty(most, np.int32),
+        usual=np.empty(most, np.float32),
+    )
+    _list_events(channel, lists.originals, found, owners(rivals.first), asked, events)
     return events
 
 
@@ -108,8 +135,10 @@ def shares(rivals: Contenders) -> Array:
 def _add(table: Array, events: Events, candidate: int, count: int) -> None:
     if count:
         for event in range(events.first[candidate], events.first[candidate + 1]):
-            table[events.context[event]] += count
-            table[events.outcome[event]] += count
+            if events.kind[event] != WRITTEN:
+                table[events.context[event]] += count
+            if events.kind[event] != _MEANT:
+                table[events.outcome[event]] += count
 
 
 @kernel
@@ -131,13 +160,15 @@ def agreement(table: Array, events: Events, first: Array, own_counts: Array) -> 
         for candidate in range(first[word], first[word + 1]):
             for event in range(events.first[candidate], events.first[candidate + 1]):
                 kind, count = events.kind[event], table[events.outcome[event]]
-                if kind >= FORM:
+                total = max(table[events.context[event]], count)
+                if kind == WRITTEN:
+                    weighed = count / events.usual[event]
+                    ratios[candidate, kind] *= (weighed + _CHANNEL_WORTH) / (total + _CHANNEL_WORTH)
+                elif kind < FORM:
+                    smoothed = (count + _AGREEMENT_PRIOR) / (total + _AGREEMENT_PRIOR)
+                    ratios[candidate, kind] *= smoothed
+                elif kind != _MEANT:
                     ratios[candidate, kind] = 1 + count / _AGREEMENT_PRIOR
-                else:
-                    total = max(table[events.context[event]], count)
-                    ratios[candidate, kind] *= (count + _AGREEMENT_PRIOR) / (
-                        total + _AGREEMENT_PRIOR
-                    )
         for candidate in range(first[word], first[word + 1]):
             _add(table, events, candidate, own_counts[candidate])
     return ratios
@@ -151,5 +182,6 @@ def surprise(confirmed: Array, expected: Array, events: Events) -> Array:
         for event in range(events.first[candidate], events.first[candidate + 1]):
             slot = events.outcome[event]
             ratio = (confirmed[slot] + _SURPRISE_PRIOR) / (expected[slot] + _SURPRISE_PRIOR)
-            ratios[candidate, events.kind[event]] *= ratio
+            if events.kind[event] != _MEANT:
+                ratios[candidate, events.kind[event]] *= ratio
     return ratios

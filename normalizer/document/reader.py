@@ -169,7 +169,7 @@ class Reader:
         ratios = np.ones((len(rivals.candidate), 3, habits.KINDS), np.float32)
         adaptation = self.adaptation
         if adaptation or not alone:
-            events = habits.list_events(self.model.speller.decoder.channel.links, lists, rivals)
+            events = habits.list_events(self.model.speller.decoder.channel, lists, rivals)
             own, word = habits.shares(rivals), owners(rivals.first)
             if adaptation and adaptation.observed is not None:
                 own *= np.array([key in adaptation.observed_keys for key in lists.keys])[word]

@@ -59,10 +59,10 @@ def test_the_order_of_confirmations_does_not_matter(nz):
 
 
 def test_a_documents_own_habits_inform_a_doubtful_word(nz):
-    as_oe, as_ue = nz.adaptation(), nz.adaptation()
-    as_oe.observe(["kewzewt", "ewrdeg", "gyewmewlch", "kewnyv", "tewruen", "ewrewm", "fewld"])
-    as_ue.observe(["ewdwesseg", "bewn", "tewz", "sewket", "kewlde", "fewst", "gyewlekezet"])
-    assert chance(nz, "sewt", "süt", as_ue) > chance(nz, "sewt", "süt", as_oe)
+    z_as_sz, z_as_z = nz.adaptation(), nz.adaptation()
+    z_as_sz.observe(["zent", "zolga", "zeretet", "zabad", "zegeny", "zamar", "zallas", "zakal"])
+    z_as_z.observe(["szent", "szolga", "szeretet", "szabad", "zsoltar", "zold", "zaszlo", "zarua"])
+    assert chance(nz, "zarat", "zárat", z_as_z) > chance(nz, "zarat", "zárat", z_as_sz)
 
 
 def test_an_adaptation_belongs_to_its_normalizer(nz, toy):

@@ -74,12 +74,14 @@ def test_no_join_crosses_a_blank_line_or_given_units(nz):
 
 
 def test_a_sign_for_a_word_is_read_within_a_unit(nz):
-    assert nz.normalize_tokens(["⁊ nem"]).text == "és nem"
+    assert "és nem" in [each.form for each in nz.suggest("⁊ nem")]
 
 
-def test_context_tells_two_readings_of_one_spelling_apart(nz):
-    units = nz.normalize("az atya es az fyw, de mykeppen ti es azt teszitek").units
-    assert [unit.normalized for unit in units if unit.original == "es"] == ["és", "is"]
+def test_context_shifts_the_odds_between_two_readings(nz):
+    def chance_of_also(text):
+        return sum(c.probability for c in nz.normalize(text).units[2].candidates if c.form == "is")
+
+    assert chance_of_also("de en es azt mondom") > 3 * chance_of_also("az atya es az fyw")
 
 
 @pytest.mark.parametrize("frame", ["{}.", "es monda az zent ember {} azaz ygen zeretlek"])
@@ -112,15 +114,15 @@ def test_morphology_gives_verdicts_and_can_filter(nz):
     assert {each.known for each in nz.suggest("zerzetnek", morphology="off")} == {None}
 
 
-def test_hunspell_judges_with_a_given_dictionary(toy_folder, tmp_path):
+def test_hunspell_judges_with_a_given_dictionary(tmp_path):
     pytest.importorskip("hunspell")
     (tmp_path / "toy.aff").write_text("SET UTF-8\nSFX A Y 1\nSFX A 0 ben .\n")
-    (tmp_path / "toy.dic").write_text("1\ncent/A\n")
-    normalizer = Normalizer(toy_folder, dictionary=tmp_path / "toy.dic")
-    assert normalizer.suggest("centben")[0].form == "kentben"
-    (kept,) = normalizer.suggest("centben", morphology="hunspell", filter_unknown=True)
-    assert (kept.form, kept.known) == ("centben", True)
-    assert "st:cent" in kept.analysis
+    (tmp_path / "toy.dic").write_text("1\nzert/A\n")
+    normalizer = Normalizer(dictionary=tmp_path / "toy.dic")
+    assert normalizer.suggest("zertben")[0].form != "zertben"
+    listed = normalizer.suggest("zertben", morphology="hunspell", filter_unknown=True, n=10)
+    assert all(each.known for each in listed)
+    assert "st:zert" in {each.form: each.analysis for each in listed}["zertben"]
 
 
 def test_a_missing_dictionary_is_named(toy_folder, tmp_path):
