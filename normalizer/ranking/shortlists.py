@@ -88,7 +88,7 @@ def shortlist(
             width=beam.width + 3 * options.n, size=beam.size + options.n, least=3 * options.n
         )
     if plain:  # With no tagger to guide it, the search must try every link.
-        beam = beam._replace(width=2 * beam.width, margin=np.inf, slack=np.inf)
+        beam = beam._replace(width=beam.width // 2, margin=2 * beam.margin, slack=np.inf)
     ranker = rankers.without_morphology if options.morphology == "off" else rankers.with_morphology
     batches = []
     for start in range(0, len(keys), _BATCH):

@@ -35,10 +35,15 @@ def test_workers_that_send_no_candidates_give_the_same_text(run, command):
 @pytest.mark.parametrize(("stop", "status"), [("interrupt", 130), ("kill", -9), ("worker", 1)])
 def test_a_stopped_run_is_finished_by_the_same_command(run, command, stop, status):
     for number in range(12):
-        save(f"in/{number:02}.txt", prose(number, 15_000))
+        save(f"in/{number:02}.txt", prose(number, 30_000))
     arguments = ["in", "-o", "out", "--to", "tsv", "--jobs", "2"]
     with subprocess.Popen(
-        [*command, *arguments], stderr=subprocess.PIPE, text=True, start_new_session=True
+        [*command, *arguments],
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # A shell's background job, which this test may be, passes on that it ignores Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         wait_until(Path("out/00.tsv").exists)
         workers = [child for child in psutil.Process(process.pid).children() if _is_worker(child)]
