@@ -45,7 +45,8 @@ class Sequences(NamedTuple):
 def offsets(lengths: Array | Sequence[int]) -> Array:
     """Where each of consecutive runs starts, and then where the last one ends."""
     starts = np.zeros(len(lengths) + 1, np.int32)
-    np.cumsum(lengths, out=starts[1:])
+    starts[1:] = lengths
+    np.add.accumulate(starts, out=starts)
     return starts
 
 
