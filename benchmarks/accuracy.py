@@ -19,7 +19,8 @@ from normalizer.evaluation.measures import Gold, running_text
 from normalizer.evaluation.report import percent
 from normalizer.formats.modern import modern_files, read_modern
 from normalizer.formats.pairs import read_pairs
-from normalizer.formats.verses import read_verses
+from normalizer.formats.source import Source
+from normalizer.formats.verses import partner, read_verses
 from normalizer.text.tokens import tokenize
 from normalizer.training.verses import align_verses
 
@@ -94,7 +95,9 @@ def modern_unchanged(normalizer: Normalizer, data: Path) -> str:
     files = [
         path for path in modern_files([data / "modern/nerkor/test"]) if "fiction" in path.parts
     ]
-    sentences = [sentence for path in files for sentence in read_modern(path, None).sentences]
+    sentences = [
+        sentence for path in files for sentence in read_modern(Source.from_path(path)).sentences
+    ]
     result = normalizer.normalize("\n".join(" ".join(words) + "." for words in sentences), n=1)
     units = [unit for unit in result.units if unit.kind == "word"]
     changed = sum(len(unit.original.split()) for unit in units if unit.normalized != unit.original)
@@ -107,16 +110,18 @@ def main() -> None:
     arguments = parser.parse_args()
     data = arguments.samples.folder
     (apor,) = data.glob("parallelbible/AporK*_b.tsv")
-    verses = read_verses(apor, None).pairs
+    verses = read_verses(Source.from_path(apor), Source.from_path(partner(apor))).pairs
     aligned = [pair for verse in align_verses(verses) for pair in (*verse, None)]
     with tempfile.TemporaryDirectory() as scratch:
         work, bundled = arguments.work or Path(scratch), Normalizer()
         benchmark = trained(work / "benchmark", benchmark_training(data))
         stranger = trained(work / "without-apor", training_without(data, apor))
         columns = {
-            "HGDS dev": figures(benchmark, read_pairs(data / "hgds/dev.tsv")),
-            "Jókai": figures(bundled, read_pairs(data / "codices/jokai.tsv")),
-            "Festetics": figures(bundled, read_pairs(data / "codices/festetics.tsv")),
+            "HGDS dev": figures(benchmark, read_pairs(Source.from_path(data / "hgds/dev.tsv"))),
+            "Jókai": figures(bundled, read_pairs(Source.from_path(data / "codices/jokai.tsv"))),
+            "Festetics": figures(
+                bundled, read_pairs(Source.from_path(data / "codices/festetics.tsv"))
+            ),
             "AporK": figures(stranger, aligned),
         }
         columns["AporK"]["Running text"] = percent(running_text(stranger, whole_verses(verses))[0])

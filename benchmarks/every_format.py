@@ -23,6 +23,7 @@ def save_in_every_format(lines: list[str], folder: Path) -> dict[str, Path]:
         "tei.xml": _tei,
         "page.xml": _page,
         "alto.xml": _alto,
+        "conllu.conllu": _conllu,
     }
     for name, make in makers.items():
         make(lines, folder / name)
@@ -51,6 +52,14 @@ def _xlsx(lines: list[str], path: Path) -> None:
     for row in enumerate(lines):
         book.active.append(row)
     book.save(path)
+
+
+def _conllu(lines: list[str], path: Path) -> None:
+    sentences = (
+        "".join(f"{number}\t{word}" + "\t_" * 8 + "\n" for number, word in enumerate(words, 1))
+        for words in map(str.split, lines)
+    )
+    path.write_text("\n".join(sentences), encoding="utf-8")
 
 
 def _tei(lines: list[str], path: Path) -> None:

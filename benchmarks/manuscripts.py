@@ -8,6 +8,7 @@ The figure for cores is wall time, so it needs a machine that does nothing else.
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from statistics import median
 
 from benchmarks.every_format import save_in_every_format
 from benchmarks.samples import parser_with_data
@@ -16,6 +17,7 @@ from normalizer.formats import readers, writers
 from normalizer.formats.source import Source
 
 FORMAT_WORDS = 50_000
+_ROUNDS = 3
 _BLOCK = 1000
 """Verses that stay together in a sample, so that it repeats words as a real text does."""
 
@@ -64,22 +66,30 @@ def size(bibles: list[Path], scratch: Path) -> None:
 
 
 def formats(bibles: list[Path], scratch: Path) -> None:
-    """Each reader and each writer once, and the slowest two together."""
+    """Each reader and each writer against plain text, as the median of some rounds.
+
+    A format that is edited in place is written from itself, less the time of reading it.
+    """
     lines = list(first_words(verses(bibles), FORMAT_WORDS))
     files = save_in_every_format(lines, scratch)
+    for name in ("tsv", "tei"):
+        files[f"our {name}"] = scratch / f"ours{writers.extension(name)}"
+        ours("run", files["text"], "-o", files[f"our {name}"])
     (line := scratch / "line.txt").write_text(lines[0], "utf-8")
-    start_up = min(run(scratch, line).cpu for _ in range(3))
-    plain = min(run(scratch, files["text"]).cpu for _ in range(2)) - start_up
+    tasks = [(name, "text") for name in files]
+    tasks += [("text", name) for name in writers.NAMES if name not in ("text", *writers.IN_PLACE)]
+    tasks += [(name, name) for name in (*writers.IN_PLACE, "tei", "conllu")]
+    ratios: dict[tuple[str, str], list[float]] = {task: [] for task in tasks[1:]}
+    for _ in range(_ROUNDS):
+        start_up = run(scratch, line).cpu
+        times = {task: run(scratch, files[task[0]], "--to", task[1]).cpu for task in tasks}
+        plain = times["text", "text"] - start_up
+        for source, target in ratios:
+            baseline = times["text" if target == "text" else source, "text"]
+            ratios[source, target].append(1 + (times[source, target] - baseline) / plain)
     print(f"{FORMAT_WORDS:,} words of plain text: {plain:.2f} s of CPU after start-up")
-
-    def ratio(source: str, target: str) -> float:
-        times = (run(scratch, files[source], "--to", target).cpu - start_up) / plain
-        print(f"  {source} to {target}: {times:.2f} times that", flush=True)
-        return times
-
-    reading = {name: ratio(name, "text") for name in files if name != "text"}
-    writing = {name: ratio("text", name) for name in writers.NAMES if name != "text"}
-    ratio(max(reading, key=reading.__getitem__), max(writing, key=writing.__getitem__))
+    for (source, target), some in ratios.items():
+        print(f"  {source} to {target}: {median(some):.2f} times that")
 
 
 def main() -> None:

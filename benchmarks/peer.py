@@ -15,6 +15,7 @@ from benchmarks.models import benchmark_training
 from benchmarks.samples import parser_with_data
 from benchmarks.usage import Usage, measured, ours
 from normalizer.formats.pairs import read_pairs
+from normalizer.formats.source import Source
 
 ROUNDS = 5
 PEER_ENVIRONMENT = phonetisaurus.guess_environment()
@@ -31,7 +32,7 @@ def written(path: Path, lines: list[str]) -> Path:
 
 
 def train_both(data: Path, work: Path) -> None:
-    pairs = dict.fromkeys(filter(None, read_pairs(data / "hgds" / "train.tsv")))
+    pairs = dict.fromkeys(filter(None, read_pairs(Source.from_path(data / "hgds" / "train.tsv"))))
     # The peer reserves these characters, and separates symbols by spaces.
     usable = [pair for pair in pairs if pair[1] and not set("".join(pair)) & set("_|} ")]
     lexicon = written(work / "lexicon", [f"{old} {' '.join(new)}" for old, new in usable])
@@ -74,10 +75,16 @@ def main() -> None:
         work.mkdir(exist_ok=True)
         if not (work / "peer.fst").exists() or not (work / "benchmark").exists():
             train_both(data, work)
-        words = list(dict.fromkeys(p[0] for p in read_pairs(data / "hgds" / "dev.tsv") if p))
+        words = list(
+            dict.fromkeys(
+                p[0] for p in read_pairs(Source.from_path(data / "hgds" / "dev.tsv")) if p
+            )
+        )
         listing = ["--from", "tokens", "--to", "jsonl", "-n", "10", "--model", work / "benchmark"]
         compare("10-best", work, words, 10, *listing)
-        codices = [read_pairs(path) for path in sorted((data / "codices").glob("*.tsv"))]
+        codices = [
+            read_pairs(Source.from_path(path)) for path in sorted((data / "codices").glob("*.tsv"))
+        ]
         text = " ".join(pair[0] if pair else "\n" for codex in codices for pair in codex)
         compare("Running text", work, text.split("\n"), 1, "--from", "text")
 

@@ -27,7 +27,11 @@ class Samples:
 
     @cached_property
     def pairs(self) -> list[tuple[str, str]]:
-        return [pair for pair in read_pairs(self.folder / "hgds" / "train.tsv") if pair]
+        return [
+            pair
+            for pair in read_pairs(Source.from_path(self.folder / "hgds" / "train.tsv"))
+            if pair
+        ]
 
     @cached_property
     def words(self) -> list[str]:

@@ -18,6 +18,7 @@ from pathlib import Path
 import httpx
 
 from normalizer.formats.pairs import read_pairs
+from normalizer.formats.source import Source
 from tests.servers import Server
 from tests.workbench.manuscript import Json, Manuscript, seen
 
@@ -133,7 +134,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("codex", type=Path)
     parser.add_argument("--only", choices=measures)
     arguments = parser.parse_args(argv)
-    pairs = read_pairs(arguments.codex)
+    pairs = read_pairs(Source.from_path(arguments.codex))
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
         server.client.timeout = httpx.Timeout(None)
         for name in [arguments.only] if arguments.only else measures:

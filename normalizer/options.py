@@ -1,5 +1,6 @@
 """The settings of one normalizing call, shared by every interface."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal, TypedDict, get_args
 
@@ -8,9 +9,23 @@ from normalizer.errors import InputError, LimitError
 Case = Literal["original", "names"]
 Ranking = Literal["learned", "channel"]
 Morphology = Literal["builtin", "hunspell", "off"]
-Brackets = Literal["undecided", "restored", "deleted"]
 
 MAX_CANDIDATES = 100
+
+_BRACKET_KINDS = ("[]", "{}", "<>", "()")
+_BRACKET_RULE = r" *(?:(\[\]|\{\}|<>|\(\)) *= *)?(undecided|restored|deleted) *"
+BRACKETS_PATTERN = rf"^{_BRACKET_RULE}(?:,{_BRACKET_RULE}){{0,4}}$"
+
+
+def bracket_meanings(brackets: str) -> dict[str, str]:
+    """What each kind of bracket encloses. A meaning that names no kind holds for the rest."""
+    if not isinstance(brackets, str) or not re.fullmatch(BRACKETS_PATTERN, brackets):
+        raise InputError(
+            f"brackets is {brackets!r}; choose one of: undecided, restored, deleted, or give one "
+            "for each of [], {}, <> and (), as in '[]=restored,<>=deleted'."
+        )
+    given = dict(re.findall(_BRACKET_RULE, brackets))
+    return {kind: given.get(kind, given.get("", "undecided")) for kind in _BRACKET_KINDS}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,8 +42,8 @@ class Options:
     """`hunspell` adds the Hunspell analyser to the built-in stems and endings."""
     filter_unknown: bool = False
     """Drop the candidates that morphology rejects, but never the last one."""
-    brackets: Brackets = "undecided"
-    """What editorial brackets enclose."""
+    brackets: str = "undecided"
+    """What editorial brackets enclose: one meaning, or as in `[]=restored,<>=deleted`."""
     explain: bool = False
     """Give each candidate's rules."""
 
@@ -38,6 +53,7 @@ class Options:
         for name, choices in _CHOICES.items():
             if (value := getattr(self, name)) not in choices:
                 raise InputError(f"{name} is {value!r}; choose one of: {', '.join(choices)}.")
+        bracket_meanings(self.brackets)
         if self.filter_unknown and self.morphology == "off":
             raise InputError("Filtering unknown words needs morphology: use builtin or hunspell.")
 
@@ -50,7 +66,7 @@ class OptionValues(TypedDict, total=False):
     ranking: Ranking
     morphology: Morphology
     filter_unknown: bool
-    brackets: Brackets
+    brackets: str
     explain: bool
 
 
@@ -58,5 +74,4 @@ _CHOICES = {
     "case": get_args(Case),
     "ranking": get_args(Ranking),
     "morphology": get_args(Morphology),
-    "brackets": get_args(Brackets),
 }

@@ -55,6 +55,8 @@ def download(content: bytes, name: str, media_type: str) -> Response:
 
 def download_output(content: bytes, input_name: str, format: str) -> Response:
     """A normalized manuscript, named after its input."""
-    writer = writers.writer(format)
-    name = PureWindowsPath(input_name).stem + writer.EXTENSIONS[0]
-    return download(content, name, writer.MEDIA_TYPE)
+    is_archive = format in writers.IN_PLACE and content.startswith(b"PK")
+    stem = PureWindowsPath(input_name).stem.removesuffix(f".{format}")
+    name = stem + writers.extension(format, archive=is_archive)
+    media_type = "application/zip" if is_archive else writers.writer(format).MEDIA_TYPE
+    return download(content, name, media_type)

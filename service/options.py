@@ -1,8 +1,19 @@
 """`Options` as requests give them."""
 
+from typing import Annotated
+
 from pydantic import BaseModel, ConfigDict, Field
 
-from normalizer.options import MAX_CANDIDATES, Brackets, Case, Morphology, Options, Ranking
+from normalizer.options import BRACKETS_PATTERN, MAX_CANDIDATES, Case, Morphology, Options, Ranking
+
+Brackets = Annotated[
+    str,
+    Field(
+        pattern=BRACKETS_PATTERN,
+        description="What editorial brackets enclose: `undecided`, `restored` or `deleted`, or by "
+        "kind, as in `[]=restored,<>=deleted`.",
+    ),
+]
 
 
 class RequestOptions(BaseModel):
@@ -24,7 +35,7 @@ class RequestOptions(BaseModel):
         Options.filter_unknown,
         description="Drop the candidates that morphology rejects, but never the last one.",
     )
-    brackets: Brackets = Field(Options.brackets, description="What editorial brackets enclose.")
+    brackets: Brackets = Options.brackets
     explain: bool = Field(Options.explain, description="Give each candidate's rules.")
 
     def options(self) -> Options:

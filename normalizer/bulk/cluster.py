@@ -38,7 +38,8 @@ def cluster_workers(
         from distributed import Client, KilledWorker
     except ImportError:
         raise NormalizerError(
-            "--scheduler needs Dask: pip install 'old-hungarian-normalizer[cluster]'."
+            "--scheduler needs Dask: run `pip install 'dask[distributed]'`, or "
+            "`uv sync --extra cluster` in a checkout."
         ) from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

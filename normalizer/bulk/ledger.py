@@ -8,7 +8,7 @@ or the new one, and the ledger knows both.
 import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -16,10 +16,26 @@ from typing import BinaryIO
 import msgspec
 
 from normalizer.bulk.tally import Tally
-from normalizer.errors import InputError
+from normalizer.errors import InputError, NormalizerError
 
 LEDGER_NAME = ".normalizer-outputs"
 _PARTIAL = ".normalizer-partial-"
+
+
+class OutputInUse(NormalizerError):
+    """Another run is doing the same work, so this one should stop."""
+
+
+class Origin(msgspec.Struct, frozen=True):
+    """The manuscript that an output is made from."""
+
+    path: bytes
+    """Relative to the output's folder, so that both can be moved together."""
+    sha256: str
+
+    def is_same_manuscript(self, other: "Origin") -> bool:
+        """One that was edited keeps its place, and one that was moved keeps its content."""
+        return self.path == other.path or self.sha256 == other.sha256
 
 
 class Entry(msgspec.Struct):
@@ -29,6 +45,8 @@ class Entry(msgspec.Struct):
     stamp: str
     """A digest of the input, the model and the settings."""
     tally: Tally
+    origin: Origin | None = None
+    notes: list[str] = []
 
 
 class Ledger:
@@ -37,57 +55,99 @@ class Ledger:
     def __init__(self, folder: Path) -> None:
         self._path = folder / LEDGER_NAME
         self._entries: defaultdict[bytes, list[Entry]] = defaultdict(list)
+        self._bytes_read = 0
         self._leftovers: defaultdict[str, list[Path]] = defaultdict(list)
         with suppress(FileNotFoundError, NotADirectoryError):
-            for leftover in folder.glob(_PARTIAL + "*"):
+            for leftover in folder.glob(_PARTIAL + "*-*"):
                 self._leftovers[leftover.name.rpartition("-")[0]].append(leftover)
-            for line in self._path.read_bytes().split():
-                with suppress(msgspec.DecodeError, UnicodeError):  # A crash may have cut it short.
-                    entry = msgspec.json.decode(line, type=Entry)
-                    self._entries[entry.name].append(entry)
+        self._catch_up()
 
     def lists(self, path: Path) -> bool:
         """Whether a file of this name was ever written here."""
         return os.fsencode(path.name) in self._entries
 
-    def current(self, output: Path) -> list[Entry]:
-        """The entries that describe the file as it is now. Raises if it is someone else's."""
+    @contextmanager
+    def claiming(self, output: Path) -> Iterator[None]:
+        """Keep other runs from an output. Those that write other files may share the folder."""
+        from filelock import FileLock, Timeout
+
+        output.parent.mkdir(parents=True, exist_ok=True)
+        path = output.with_name(f"{_prefix(output)}.lock")
+        lock = FileLock(path, blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise OutputInUse(
+                f"{output.parent} is in use: another run is writing {output.name}. Wait until it "
+                "has finished, or give another -o."
+            ) from None
+        try:
+            self._catch_up()
+            for leftover in self._leftovers.pop(_prefix(output), ()):
+                leftover.unlink(missing_ok=True)
+            yield
+        finally:
+            with suppress(OSError):  # Windows deletes no open file; there the library does it.
+                path.unlink()
+            lock.release()
+
+    def current(self, output: Path, origin: Origin) -> list[Entry]:
+        """The entries that describe the file as it is now. Raises if it is someone else's, or the
+        result of another manuscript."""
         if not os.path.lexists(output):
             return []
         entries = self._entries.get(os.fsencode(output.name), [])
+        whose = "was changed after it was written" if entries else "was not written by normalizer"
         if output.is_file() and not output.is_symlink():
             digest = _digest(output) if entries else ""
             matching = [entry for entry in entries if entry.sha256 == digest]
+            origins = [entry.origin for entry in matching if entry.origin]
+            is_ours = any(map(origin.is_same_manuscript, origins)) if origins else bool(matching)
             # An empty file, as `mktemp` makes, has nothing to lose.
-            if matching or not output.stat().st_size:
+            if is_ours or not output.stat().st_size:
                 return matching
-        whose = "was changed after it was written" if entries else "was not written by normalizer"
+            if origins:
+                other = os.path.normpath(output.parent.resolve() / os.fsdecode(origins[-1].path))
+                whose = f"is the result of another manuscript ({other})"
         raise InputError(
             f"{output}: exists and {whose}, so it is not overwritten; move it, or give another -o."
         )
 
     @contextmanager
-    def writing(self, output: Path, stamp: str, tally: Tally) -> Iterator[BinaryIO]:
-        """A stream that becomes `output` if the block ends without an error."""
-        name = os.fsencode(output.name)
-        prefix = _PARTIAL + hashlib.sha256(name).hexdigest()[:16]
-        for leftover in self._leftovers.pop(prefix, ()):
-            leftover.unlink(missing_ok=True)
-        output.parent.mkdir(parents=True, exist_ok=True)
-        partial = output.with_name(f"{prefix}-{os.urandom(4).hex()}")
+    def writing(
+        self, output: Path, origin: Origin, stamp: str, tally: Tally, notes: Iterable[str]
+    ) -> Iterator[BinaryIO]:
+        """A stream that becomes the claimed `output` if the block ends without an error."""
+        partial = output.with_name(f"{_prefix(output)}-{os.urandom(4).hex()}")
         try:
             with partial.open("xb") as stream:
                 yield stream
                 _flush_to_disk(stream)
-            entry = Entry(name, _digest(partial), stamp, tally)
-            self.current(output)  # Someone may have saved a file here in the meantime.
+            said = [note.encode(errors="replace").decode() for note in notes]
+            entry = Entry(os.fsencode(output.name), _digest(partial), stamp, tally, origin, said)
+            self.current(output, origin)  # Someone may have saved a file here in the meantime.
             with self._path.open("ab") as ledger:
                 ledger.write(b"\n" + msgspec.json.encode(entry))
                 _flush_to_disk(ledger)
-            self._entries[name].append(entry)
             partial.replace(output)
         finally:
             partial.unlink(missing_ok=True)
+
+    def _catch_up(self) -> None:
+        """Read what was added since the last time. The last line is read again, as another run
+        may have been in the middle of it."""
+        with suppress(FileNotFoundError, NotADirectoryError), self._path.open("rb") as ledger:
+            ledger.seek(self._bytes_read)
+            added = ledger.read()
+            self._bytes_read += added.rfind(b"\n") + 1
+            for line in added.split(b"\n"):
+                with suppress(msgspec.DecodeError, UnicodeError):  # A crash may have cut it short.
+                    entry = msgspec.json.decode(line, type=Entry)
+                    self._entries[entry.name].append(entry)
+
+
+def _prefix(output: Path) -> str:
+    return _PARTIAL + hashlib.sha256(os.fsencode(output.name)).hexdigest()[:16]
 
 
 def _digest(path: Path) -> str:

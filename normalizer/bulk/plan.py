@@ -3,20 +3,17 @@
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from normalizer.bulk.ledger import Ledger
 from normalizer.errors import InputError
-from normalizer.formats.folders import files_under
+from normalizer.formats import writers
+from normalizer.formats.folders import files_under, is_companion
 
 STANDARD_STREAM = Path("-")
-
-# Scans, and the tables of contents that Transkribus and eScriptorium export beside the pages.
-_IMAGES = {".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff", ".jp2", ".webp", ".bmp"}
-_CONTENTS = {"mets.xml", "metadata.xml"}
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,11 @@ def plan_file(input: Path, output: Path, protected: Sequence[Path] = ()) -> list
 
 
 def plan_folder(
-    inputs: Sequence[Path], folder: Path, format: str, protected: Sequence[Path] = ()
+    inputs: Sequence[Path],
+    folder: Path,
+    format: str,
+    protected: Sequence[Path],
+    say: Callable[[str], None],
 ) -> list[Job]:
     """Each file goes to `folder/<relative path and stem>.<format>`.
 
@@ -43,7 +44,7 @@ def plan_folder(
     """
     relative: dict[Path, Path] = {}
     seen = set()
-    for path, name in (found for given in inputs for found in _expand(given, folder)):
+    for path, name in (found for given in inputs for found in _expand(given, folder, say)):
         if (real := os.path.realpath(path)) not in seen:
             seen.add(real)
             relative[path] = name
@@ -51,6 +52,9 @@ def plan_folder(
         raise InputError(f"{', '.join(map(str, inputs))}: no manuscript is there.")
 
     names = {path: name.with_suffix("") for path, name in relative.items()}
+    if format in writers.IN_PLACE:  # `a.page.xml` must not become `a.page.page.xml`.
+        marked = f".{format}"
+        names = {path: n.with_suffix("") if n.suffix == marked else n for path, n in names.items()}
     for path in _clashing(names):
         names[path] = relative[path]
     if clashing := _clashing(names):
@@ -61,27 +65,35 @@ def plan_folder(
 
     jobs = []
     for path, name in names.items():
-        output = folder / f"{name}.{format}"
+        extension = f".{format}"
+        if format in writers.IN_PLACE:  # The tools that read these back go by the extension.
+            extension = writers.extension(format, archive=path.suffix.lower() == ".zip")
+        output = folder / f"{name}{extension}"
         refusal = f"would share {output} with another input; rename it" if path in clashing else ""
         jobs.append(Job(path, output, refusal))
     return _guard(jobs, protected)
 
 
-def _expand(given: Path, output_folder: Path) -> Iterator[tuple[Path, Path]]:
-    """Each manuscript, with its path relative to what was given. Earlier outputs are not inputs."""
+def _expand(
+    given: Path, output_folder: Path, say: Callable[[str], None]
+) -> Iterator[tuple[Path, Path]]:
+    """Each manuscript, with its path relative to what was given.
+
+    Earlier outputs are not inputs, unless the user names a folder that holds nothing else.
+    """
     if not given.is_dir():
         yield given, Path("stdin" if given == STANDARD_STREAM else given.name)
         return
     ledger = cache(Ledger)
+    found = [p for p in files_under(given) if not is_companion(p.name) and not p.is_fifo()]
+    manuscripts = [path for path in found if not ledger(path.parent).lists(path)]
     outputs = output_folder.resolve()
-    root = given.resolve()
-    for path in files_under(given):
-        name = path.relative_to(given)
-        if path.suffix.lower() in _IMAGES or path.name.lower() in _CONTENTS or path.is_fifo():
-            continue
-        place = (root / name).parent
-        if not (place.is_relative_to(outputs) and ledger(place).lists(path)):
-            yield path, name
+    others = [path for path in found if not path.parent.resolve().is_relative_to(outputs)]
+    if not manuscripts:
+        manuscripts = others
+    elif earlier := sorted(set(others) - set(manuscripts)):
+        say(f"{given}: passed over {len(earlier):,} of our own outputs, such as {earlier[0]}.")
+    yield from ((path, path.relative_to(given)) for path in manuscripts)
 
 
 def _clashing(names: dict[Path, Path]) -> dict[Path, None]:

@@ -1,10 +1,11 @@
 """Reading, normalizing and writing a list of files, with the workers kept busy across them."""
 
 import hashlib
+import os
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from dataclasses import astuple, dataclass, field
 from functools import cache
 from itertools import chain, groupby
@@ -12,13 +13,14 @@ from operator import itemgetter
 from typing import BinaryIO, Protocol
 
 from normalizer.bulk.engine import Engine
-from normalizer.bulk.ledger import Ledger
+from normalizer.bulk.ledger import Ledger, Origin, OutputInUse
 from normalizer.bulk.plan import STANDARD_STREAM, Job
 from normalizer.bulk.tally import Tally
 from normalizer.bulk.workers import Pending, StartWorkers, Workers, WorkersLost
 from normalizer.errors import NormalizerError
-from normalizer.formats import readers, writers
+from normalizer.formats import writers
 from normalizer.formats.document import Document
+from normalizer.formats.settled import overrule, settled_section
 from normalizer.formats.source import Source
 from normalizer.results import Unit
 from normalizer.text.sections import SECTION_LENGTH, Section, sections
@@ -41,7 +43,7 @@ class Formats:
 class Outcome:
     job: Job
     tally: Tally = field(default_factory=Tally)
-    notes: Sequence[str] = ()
+    notes: Iterable[str] = ()
     up_to_date: bool = False
     failure: str = ""
 
@@ -58,6 +60,7 @@ class Progress(Protocol):
 class _Work:
     job: Job
     document: Document
+    origin: Origin
     stamp: str
 
 
@@ -70,9 +73,17 @@ class Runner:
         self._formats = formats
         self._progress = progress
         self._ledger = cache(Ledger)
+        self._claims: dict[Job, ExitStack] = {}
 
     def run(self, jobs: Iterable[Job], start_workers: StartWorkers, processes: int) -> None:
         """A file that fails is reported to the progress, and the others go on."""
+        try:
+            self._run(jobs, start_workers, processes)
+        finally:
+            for claim in self._claims.values():
+                claim.close()
+
+    def _run(self, jobs: Iterable[Job], start_workers: StartWorkers, processes: int) -> None:
         useful, tasks = _measure(self._tasks(jobs), processes)
         if not useful:
             return
@@ -81,20 +92,26 @@ class Runner:
                 outcome = Outcome(work.job, notes=work.document.source.notes)
                 try:
                     self._write(work, group, outcome.tally)
-                except (WorkersLost, BrokenPipeError):
+                except (WorkersLost, OutputInUse, BrokenPipeError):
                     raise
                 except (NormalizerError, OSError) as error:
                     outcome = _failed(work.job, error)
-                self._progress.finish(outcome)
+                self._finish(outcome)
+
+    def _finish(self, outcome: Outcome) -> None:
+        self._claims.pop(outcome.job, ExitStack()).close()
+        self._progress.finish(outcome)
 
     def _tasks(self, jobs: Iterable[Job]) -> Iterator[_Task]:
         for job in jobs:
             try:
                 prepared = self._prepare(job)
+            except OutputInUse:
+                raise
             except (NormalizerError, OSError) as error:
                 prepared = _failed(job, error)
             if isinstance(prepared, Outcome):
-                self._progress.finish(prepared)
+                self._finish(prepared)
             else:
                 yield from ((prepared, section) for section in sections(prepared.document.content))
 
@@ -106,14 +123,16 @@ class Runner:
             source = Source.from_stream(sys.stdin.buffer, "stdin", formats.encoding, formats.column)
         else:
             source = Source.from_path(job.input, formats.encoding, formats.column)
-        stamp = ""
+        origin = Origin(_path_from_output(job), hashlib.sha256(source.data).hexdigest())
+        settings = job.input.name, astuple(formats), self._engine.signature, origin.sha256
+        stamp = hashlib.sha256(ascii(settings).encode()).hexdigest()
         if not _is_stream(job):
-            settings = ascii((job.input.name, astuple(formats), self._engine.signature))
-            stamp = hashlib.sha256(settings.encode() + source.data).hexdigest()
-            for entry in self._ledger(job.output.parent).current(job.output):
+            ledger = self._ledger(job.output.parent)
+            self._claims.setdefault(job, ExitStack()).enter_context(ledger.claiming(job.output))
+            for entry in ledger.current(job.output, origin):
                 if entry.stamp == stamp:
-                    return Outcome(job, entry.tally, up_to_date=True)
-        return _Work(job, readers.read(source, formats.input), stamp)
+                    return Outcome(job, entry.tally, entry.notes, up_to_date=True)
+        return _Work(job, writers.read_for(source, formats.input, formats.output), origin, stamp)
 
     def _write(
         self, work: _Work, parts: Iterable[tuple[_Work, Section, Pending]], tally: Tally
@@ -125,9 +144,9 @@ class Runner:
                 self._progress.advance(work.job, section.offset / max(1, len(text)))
                 yield pending()
 
-        units = tally.counting(text, chain.from_iterable(normalized()))
+        units = tally.counting(text, overrule(work.document, chain.from_iterable(normalized())))
         with self._open(work, tally) as stream:
-            writers.write(work.document, units, self._formats.output, stream)
+            writers.write_settled(work.document, units, self._formats.output, stream)
             stream.flush()
 
     def _open(self, work: _Work, tally: Tally) -> AbstractContextManager[BinaryIO]:
@@ -136,7 +155,17 @@ class Runner:
             return nullcontext(sys.stdout.buffer)
         if _is_stream(work.job):
             return output.open("wb")
-        return self._ledger(output.parent).writing(output, work.stamp, tally)
+        notes = work.document.source.notes
+        return self._ledger(output.parent).writing(output, work.origin, work.stamp, tally, notes)
+
+
+def _path_from_output(job: Job) -> bytes:
+    path = os.path.realpath(job.input)
+    if job.input == STANDARD_STREAM or not job.input.is_file():  # A pipe's name says nothing.
+        return b"-"
+    with suppress(ValueError):  # There is no relative path to another drive.
+        path = os.path.relpath(path, os.path.realpath(job.output.parent))
+    return os.fsencode(path)
 
 
 def _is_stream(job: Job) -> bool:
@@ -171,7 +200,8 @@ def _submitted(
     """The tasks in order, each submitted some way ahead. The backlog bounds the memory."""
     ahead: deque[tuple[_Work, Section, Pending]] = deque()
     for work, section in tasks:
-        ahead.append((work, section, workers.submit(section)))
+        units = settled_section(work.document, section)
+        ahead.append((work, section, units.copy if units else workers.submit(section)))
         while len(ahead) > workers.backlog():
             yield ahead.popleft()
     while ahead:

@@ -22,10 +22,9 @@ def execute(arguments: Namespace) -> int:
     import msgspec
 
     from normalizer.evaluation import evaluate
-    from normalizer.formats.pairs import read_pairs
 
     options = shared.option_values(arguments)
-    gold = read_pairs(arguments.gold, encoding=arguments.encoding)
+    gold = shared.read_pair_file(arguments.gold, arguments)
     corrections = shared.read_corrections(arguments)
     report = evaluate(shared.load_normalizer(arguments), gold, corrections=corrections, **options)
     if arguments.json:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from normalizer.cli import shared
 from normalizer.errors import InputError
 from normalizer.formats import readers, writers
+from normalizer.options import bracket_meanings
 
 if TYPE_CHECKING:
     from normalizer.bulk.plan import Job
@@ -80,9 +81,10 @@ def execute(arguments: Namespace) -> int:
     shared.announce_compiling()
     shown = writers.writer(output_format).SHOWS_CANDIDATES
     engine = Engine(Recipe(arguments.model, arguments.dictionary, options, corrections, shown))
+    meanings = bracket_meanings(arguments.brackets).values()
     gc.freeze()  # The model and Numba stay for good: no collection needs to look through them.
 
-    with Report(jobs, sys.stderr, brackets_undecided=arguments.brackets == "undecided") as report:
+    with Report(jobs, sys.stderr, brackets_undecided="undecided" in meanings) as report:
         start_workers: StartWorkers = local_workers
         if arguments.scheduler:
             from normalizer.bulk.cluster import cluster_workers
@@ -110,11 +112,26 @@ def _plan(arguments: Namespace) -> tuple[str, list["Job"]]:
     if several and not is_folder and (output.exists() or writers.format_of(output)):
         raise InputError(f"{output} names a file, and several inputs need a folder: give -o DIR.")
     if is_folder or several or not (output.suffix or output.exists() or STANDARD_STREAM in inputs):
-        return chosen or "text", plan_folder(inputs, output, chosen or "text", protected)
+        chosen = chosen or "text"
+        return chosen, plan_folder(inputs, output, chosen, protected, shared.say)
 
     if not chosen and output.suffix.lower() in _NOT_WRITTEN:
         raise InputError(
             f"{output}: {output.suffix} files are not written; use one of these extensions, or "
             f"--to: {', '.join(writers.NAMES)}."
         )
-    return chosen or writers.format_of(output) or "text", plan_file(inputs[0], output, protected)
+    chosen = chosen or writers.format_of(output)
+    is_archive = [path.suffix.lower() == ".zip" for path in (inputs[0], output)]
+    if is_archive[1] and chosen not in writers.IN_PLACE:
+        raise InputError(f"{output}: an archive is written only with --to page or --to alto.")
+    if (
+        chosen in writers.IN_PLACE
+        and output.suffix
+        and inputs[0].suffix
+        and len(set(is_archive)) > 1
+    ):
+        wanted = writers.extension(chosen, archive=is_archive[0])
+        raise InputError(
+            f"{output}: the input is given back as it came, so end the name in {wanted}."
+        )
+    return chosen or "text", plan_file(inputs[0], output, protected)

@@ -6,6 +6,7 @@ from typing import Self, TextIO
 from normalizer.bulk.plan import STANDARD_STREAM, Job
 from normalizer.bulk.runner import Outcome
 from normalizer.bulk.tally import Tally
+from normalizer.cli.shared import printable
 
 
 class Report:
@@ -35,13 +36,13 @@ class Report:
 
     def say(self, message: str) -> None:
         self._show_status("")
-        print(_printable(message), file=self._stream, flush=True)
+        print(printable(message), file=self._stream, flush=True)
 
     def advance(self, job: Job, share: float) -> None:
         status = f"[{self._finished + 1}/{self._total}] {share:4.0%} "
         if self._stream.isatty() and not self._quiet:
             filled = round(20 * (self._finished + share) / self._total)
-            self._show_status(f"{'#' * filled:.<20} {status}{_printable(job.input.name)[-36:]}")
+            self._show_status(f"{'#' * filled:.<20} {status}{printable(job.input.name)[-36:]}")
         elif share and not self._quiet:
             self.say(f"{status}{job.input}")
 
@@ -84,8 +85,3 @@ class Report:
             self._stream.write(f"\r{status:<{self._status_width}}\r")
             self._stream.flush()
             self._status_width = len(status)
-
-
-def _printable(message: str) -> str:
-    """File names and quoted cells must not send control sequences to the terminal."""
-    return "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in message)

@@ -7,14 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, cast, get_args
 
+from normalizer.errors import InputError
 from normalizer.options import (
     MAX_CANDIDATES,
-    Brackets,
     Case,
     Morphology,
     Options,
     OptionValues,
     Ranking,
+    bracket_meanings,
 )
 
 if TYPE_CHECKING:
@@ -32,6 +33,14 @@ def whole_number(lowest: int, highest: int | None = None) -> Callable[[str], int
         return number
 
     return parse
+
+
+def _brackets(value: str) -> str:
+    try:
+        bracket_meanings(value)
+    except InputError as error:
+        raise ArgumentTypeError(str(error)) from None
+    return value
 
 
 def add_model_option(parser: ArgumentParser) -> None:
@@ -57,6 +66,14 @@ def add_encoding_option(parser: ArgumentParser) -> None:
         "--encoding",
         metavar="NAME",
         help="the encoding of input files (default: UTF-8, UTF-16 or Windows-1250, recognized)",
+    )
+
+
+def add_pair_columns_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--pair-columns",
+        metavar="OLD,NEW",
+        help="the two columns of a table of pairs, by name or by number from 1",
     )
 
 
@@ -113,9 +130,11 @@ def add_ranking_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--brackets",
-        choices=get_args(Brackets),
+        type=_brackets,
+        metavar="MEANING",
         default=Options.brackets,
-        help="what editorial brackets enclose (default: %(default)s, which gives both readings)",
+        help="what editorial brackets enclose: restored, deleted, or by kind, as in "
+        "'[]=restored,<>=deleted' (default: %(default)s, which gives both readings)",
     )
     parser.add_argument(
         "--learn-from",
@@ -123,6 +142,7 @@ def add_ranking_options(parser: ArgumentParser) -> None:
         metavar="PAIRS",
         help="a table of corrections (original, normalized) to apply without retraining",
     )
+    add_pair_columns_option(parser)
     add_encoding_option(parser)
 
 
@@ -156,13 +176,32 @@ def announce_compiling() -> None:
     on_compile(lambda: print(message, file=sys.stderr, flush=True))
 
 
+def printable(message: str) -> str:
+    """File names and quoted cells must not send control sequences to the terminal."""
+    return "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in message)
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def read_pair_file(path: Path, arguments: Namespace) -> list[tuple[str, str] | None]:
+    """A table of pairs. What was left out of it is said on standard error."""
+    from normalizer.formats.pairs import read_pairs
+    from normalizer.formats.source import Source
+
+    source = Source.from_path(path, arguments.encoding, arguments.pair_columns)
+    pairs = read_pairs(source)
+    for note in source.notes:
+        say(f"{path}: {note}.")
+    return pairs
+
+
 def read_corrections(arguments: Namespace) -> list[tuple[str, str]]:
     """The pairs of `--learn-from`."""
     if arguments.learn_from is None:
         return []
-    from normalizer.formats.pairs import read_pairs
-
-    return [pair for pair in read_pairs(arguments.learn_from, encoding=arguments.encoding) if pair]
+    return [pair for pair in read_pair_file(arguments.learn_from, arguments) if pair]
 
 
 def adapt(normalizer: "Normalizer", corrections: list[tuple[str, str]]) -> "Adaptation | None":

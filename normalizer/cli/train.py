@@ -59,6 +59,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="TEXT",
         help="recorded in the model's manifest (default: %(default)s)",
     )
+    shared.add_pair_columns_option(parser)
     shared.add_encoding_option(parser)
     parser.add_argument(
         "-o",
@@ -89,11 +90,12 @@ def execute(arguments: Namespace) -> int:
             source_arpa=arguments.source_arpa,
             foreign=arguments.foreign,
             encoding=arguments.encoding,
+            pair_columns=arguments.pair_columns,
             settings=settings,
             progress=progress,
         )
     for note in manifest.notes:
-        print(note, file=sys.stderr)
+        shared.say(note)
     print(f"Wrote the model to {arguments.output}.")
     return 0
 

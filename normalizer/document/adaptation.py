@@ -99,10 +99,13 @@ class Adaptation:
         return lists.locate(words, digests(self.model.speller.alphabet.encode(forms), WHOLE))
 
     def _readings(self, originals: Sequence[str]) -> list[str]:
-        """What the model sees of each unit; nothing of one that is not a word."""
+        """What the model sees of each unit; nothing of one that is not a whole word."""
         units = [unit for original in originals for unit in (original.strip() or ".", "")]
         tokens = tokenize_units(units, alphabet=self.model.speller.script.letters)
-        return [token.readings[0] if token.readings else "" for token in tokens]
+        return [
+            token.readings[0] if token.readings and not any(token.gaps or ()) else ""
+            for token in tokens
+        ]
 
     def _count(self, pairs: Sequence[tuple[str, str]], step: int) -> None:
         changed = []

@@ -54,6 +54,12 @@ def _with_known_words(reader: Reader, text: str, tokens: Sequence[Token]) -> Seq
     return tokens
 
 
+def _with_gaps(unit: Unit, before: str, after: str) -> Unit:
+    """What is left of a damaged word is only a guess, and the gaps at its edges stay visible."""
+    listed = tuple(replace(each, form=before + each.form + after) for each in unit.candidates)
+    return replace(unit, normalized=listed[0].form, candidates=listed, doubtful=True)
+
+
 class _Section:
     def __init__(self, reader: Reader, text: str, tokens: Sequence[Token], offset: int) -> None:
         self.reader, self.text, self.offset = reader, text, offset
@@ -110,6 +116,9 @@ class _Section:
         undecided = np.array([token.undecided for token in self.words])[start].nonzero()[0]
         if len(undecided):
             self._add_second_readings(units, undecided.tolist(), start[undecided].tolist())
+        for index, first in enumerate(start.tolist()):
+            if gaps := self.words[first].gaps:
+                units[index] = _with_gaps(units[index], *gaps)
         return units
 
     def _units(

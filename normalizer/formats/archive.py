@@ -1,13 +1,16 @@
-"""The zip archives that DOCX and XLSX files are."""
+"""The zip archives that DOCX and XLSX files and exports of pages are."""
 
 import zlib
+from collections.abc import Mapping
+from dataclasses import replace
 from io import BytesIO
-from zipfile import BadZipFile, ZipFile
+from typing import BinaryIO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from normalizer.formats.source import Source
 
 MAX_UNPACKED_BYTES = 512 * 2**20
-"""The most that a DOCX or XLSX file may unpack to."""
+"""The most that an archive may unpack to."""
 
 MAX_COMPRESSION_RATIO = 200
 """An archive past 16 MB unpacked may be packed this many times smaller. Real ones stay near 20."""
@@ -33,22 +36,41 @@ class Archive:
                 "for an archive of its size"
             )
 
-    def read(self, name: str) -> bytes:
+    def read(self, name: str, limit: int | None = None) -> bytes:
+        """A member, or its first `limit` bytes."""
         try:
             with self._zip.open(name) as member:
                 # With a size, zipfile unpacks no more than that, whatever the stream holds.
-                return member.read(self._zip.getinfo(name).file_size + 1)
+                return member.read(limit or self._zip.getinfo(name).file_size + 1)
         except (*_DAMAGE, KeyError) as error:
             raise self._damaged(error) from None
 
+    def member(self, name: str) -> Source:
+        """A member as a source of its own, whose notes are the archive's."""
+        source = self._source
+        return replace(source, data=self.read(name), name=f"{source.name}: {name}")
+
+    def rewrite(self, changed: Mapping[str, bytes], stream: BinaryIO) -> None:
+        """Write the archive again, with new content for some of its members."""
+        with ZipFile(stream, "w") as copy:
+            for member in self._zip.infolist():
+                entry = ZipInfo(member.filename, member.date_time)
+                entry.external_attr = member.external_attr
+                content = changed.get(member.filename) or self.read(member.filename)
+                # Scans are compressed already.
+                is_xml = member.filename.lower().endswith(".xml")
+                copy.writestr(entry, content, ZIP_DEFLATED if is_xml else ZIP_STORED)
+
     def _damaged(self, error: Exception) -> Exception:
         return self._source.error(
-            f"is not a readable DOCX or XLSX file ({error}); save it again, without a password"
+            f"is not a readable ZIP, DOCX or XLSX file ({error}); save it again, without a password"
         )
+
+
+def is_archive(source: Source) -> bool:
+    return source.data.startswith(b"PK\3\4")
 
 
 def holds_folder(source: Source, folder: str) -> bool:
     """Whether the source is a zip archive with members under `folder`."""
-    return source.data.startswith(b"PK\3\4") and any(
-        name.startswith(folder) for name in Archive(source).names
-    )
+    return is_archive(source) and any(name.startswith(folder) for name in Archive(source).names)

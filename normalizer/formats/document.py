@@ -1,7 +1,8 @@
 """The document model that every reader gives and every writer takes."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
@@ -10,6 +11,12 @@ from msgspec import Struct
 
 from normalizer.formats.source import Source
 from normalizer.results import Unit
+
+STATUSES = ("suggested", "automatic", "confirmed", "edited")
+CHECKED = ("confirmed", "edited")
+"""The statuses that say that a person has looked at the word."""
+
+_CITATION = re.compile(r"(?:p\. (.+?) )?l\. (.+)")
 
 
 class Place(Struct, frozen=True, gc=False):
@@ -29,6 +36,12 @@ class Place(Struct, frozen=True, gc=False):
         # Written out, because a spreadsheet reads `3/12` and `3:12` as a date or a time.
         return cls(start, page, str(line), f"p. {page} l. {line}" if page else f"l. {line}")
 
+    @classmethod
+    def of_locus(cls, start: int, locus: str, cells: tuple[str, ...]) -> "Place | None":
+        """The place that `of_line` cites so, if it does."""
+        cited = _CITATION.fullmatch(locus)
+        return cited and cls(start, cited[1] or "", cited[2], locus, cells)
+
 
 class Decision(Struct, frozen=True):
     """How an annotator dealt with a unit."""
@@ -46,6 +59,8 @@ class TableLayout:
 
     above: list[list[str]]
     text_column: int
+    own_columns: frozenset[int] = frozenset()
+    """Those of `Document.columns` that came back as the units' forms and decisions."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +79,8 @@ class Document:
     table: TableLayout | None = None
     settled: Sequence[Unit] = ()
     """Parts of the text that the source itself has normalized or marked as foreign, in order."""
+    decisions: Mapping[int, Decision] = field(default_factory=dict)
+    """What the source says that annotators did, by the start of a settled unit."""
     markup: object = field(default=None, compare=False, repr=False)
     """The parsed file, for a writer that edits that format in place."""
 
@@ -75,13 +92,19 @@ class Document:
     @cached_property
     def places(self) -> list[Place]:
         """In text order. The first starts at 0."""
-        return self.loci or _line_places(self.text)
+        return self.loci or line_places(self.text)
+
+    @cached_property
+    def other_columns(self) -> list[int]:
+        """Those of `columns` that an output carries along."""
+        own = self.table.own_columns if self.table else ()
+        return [index for index in range(len(self.columns)) if index not in own]
 
     def place_at(self, offset: int) -> Place:
         return self.places[max(0, bisect_right(self.places, offset, key=attrgetter("start")) - 1)]
 
 
-def _line_places(text: str) -> list[Place]:
+def line_places(text: str) -> list[Place]:
     """A place for each line of a text. Form feeds, if it has any, separate pages."""
     places = []
     page = 1 if "\f" in text else 0

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import BinaryIO
 
-from normalizer.formats.document import Decision, Document, Place
+from normalizer.formats.document import CHECKED, Decision, Document, Place
+from normalizer.formats.settled import SUREST_GUESS
 from normalizer.results import Unit
 
 LONGEST_LINE = 500
@@ -18,10 +20,23 @@ class Edition:
     units: Iterable[Unit]
     """In text order. They may be computed as they are read, so a writer passes over them once."""
     decisions: Mapping[int, Decision] | None = None
-    """By the start of their unit. None unless the document comes from the workbench."""
+    """By the start of their unit. None unless annotators have worked on the document."""
 
     def decision(self, unit: Unit) -> Decision | None:
         return self.decisions.get(unit.start) if self.decisions else None
+
+    def confidence(self, unit: Unit) -> str:
+        """With three decimals. A guess is never rounded up to certainty."""
+        if unit.confidence <= SUREST_GUESS:
+            return f"{unit.confidence:.3f}"
+        decision = self.decision(unit)
+        is_checked = decision is not None and decision.status in CHECKED
+        is_guess = unit.kind == "word" and not is_checked and unit.start not in self._certain
+        return f"{SUREST_GUESS if is_guess else 1:.3f}"
+
+    @cached_property
+    def _certain(self) -> set[int]:
+        return {unit.start for unit in self.document.settled if unit.confidence == 1}
 
     def by_place(self) -> Iterator[tuple[Place, list[Unit]]]:
         """Every place, even an empty one, with the units that start in it. A place with more

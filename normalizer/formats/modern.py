@@ -11,10 +11,9 @@ from typing import NamedTuple
 from normalizer.errors import InputError
 from normalizer.formats.folders import files_under
 from normalizer.formats.source import Source
+from normalizer.formats.treebank import is_treebank, read_treebank
 from normalizer.text.marks import LETTER, TOKEN, strip_marks
 
-_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
-_CONLLU_ROW = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){9}")
 _COUNT = (
     r"(?P<grouped>[1-9]\d{0,2}(?:[,.' \u00a0\u202f]\d{3}){1,4})"
     r"|(?P<count>\d{1,15}(?:[.,]\d+)?(?:[eE]\+?\d\d?)?)"
@@ -41,13 +40,12 @@ def modern_files(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-def read_modern(path: Path, encoding: str | None = None) -> ModernText:
+def read_modern(source: Source) -> ModernText:
     """Running text gives sentences, and a list of word counts gives counts."""
-    source = Source.from_path(path, encoding)
+    if is_treebank(source.text):
+        return ModernText(_conllu_sentences(source), {})
     lines = source.text.split("\n")
     opening = list(islice((line.strip() for line in lines if line.strip()), 50))
-    if any(_COLUMNS.match(line) or _CONLLU_ROW.fullmatch(line) for line in opening):
-        return ModernText(_conllu_sentences(source, lines), {})
     for row in (_WORD_COUNT, _COUNT_WORD):
         rows = [row.fullmatch(line) for line in opening if len(line) < 200]
         if 2 * sum(bool(match and " " not in match["word"]) for match in rows) > len(opening):
@@ -76,32 +74,9 @@ def _counts(source: Source, lines: list[str], row: re.Pattern[str]) -> dict[str,
     return dict(+counts)
 
 
-def _conllu_sentences(source: Source, lines: list[str]) -> list[list[str]]:
-    """The words as written: a multiword token stands for its parts, and empty nodes for nothing."""
-    form_column, width = 1, 10
-    id_column: int | None = 0
-    sentences: list[list[str]] = [[]]
-    covered = 0
-    for number, line in enumerate(lines, 1):
-        cells = line.split("\t")
-        if not line.strip():
-            sentences.append([])
-            covered = 0
-        elif line[0] == "#" and (declared := _COLUMNS.match(line)):
-            columns = declared[1].split()
-            if "FORM" not in columns:
-                raise source.error("global.columns names no FORM column", number)
-            form_column, width = columns.index("FORM"), len(columns)
-            id_column = columns.index("ID") if "ID" in columns else None
-        elif line[0] != "#" or len(cells) == width > 1:
-            if len(cells) <= max(form_column, id_column or 0):
-                raise source.error("the row has no FORM; separate its columns with tabs", number)
-            if id_column is not None:
-                first, _, last = cells[id_column].partition("-")
-                if not first.isdecimal() or int(first[:9]) <= covered:
-                    continue
-                covered = int(last[:9]) if last.isdecimal() else 0
-            form = cells[form_column]
-            if form.isalpha() or LETTER.search(form):
-                sentences[-1].append(form)
-    return [words for words in sentences if words]
+def _conllu_sentences(source: Source) -> list[list[str]]:
+    treebank = read_treebank(source)
+    column = treebank.columns.index("FORM")
+    forms = ((row.cells[column] for row in sentence) for sentence in treebank.sentences)
+    words = ([form for form in some if form.isalpha() or LETTER.search(form)] for some in forms)
+    return list(filter(None, words))

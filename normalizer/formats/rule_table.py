@@ -2,7 +2,6 @@
 
 import math
 import re
-from pathlib import Path
 
 from normalizer.formats.source import Source
 from normalizer.formats.tables import names
@@ -13,10 +12,10 @@ _NAMES = (names.NORMALIZED, names.TEXT | names.TEXT_SYNONYMS, names.WEIGHT)
 _THOUSANDS_OR_DECIMAL = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
-def read_rule_table(path: Path, encoding: str | None = None) -> list[tuple[str, str, float]]:
+def read_rule_table(source: Source) -> list[tuple[str, str, float]]:
     """A header may give the columns in another order. A rule without a weight weighs 1."""
-    source = Source.from_path(path, encoding)
     table = read_table(source)
+    table.set_title_aside()
     found = [named(table, wanted) for wanted in _NAMES]
     unnamed = (index for index in range(6) if not any(index in indexes for indexes in found))
     columns = [table.column(indexes[0] if indexes else next(unnamed)) for indexes in found]

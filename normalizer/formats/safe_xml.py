@@ -27,9 +27,9 @@ _DECLARATION = re.compile(r"\A(\s*)<\?xml\s[^>]*>")
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def root_name(source: Source) -> str:
+def root_name(data: bytes) -> str:
     """The local name of what would be the root element, without parsing; else empty."""
-    root = _ROOT.match(source.data[: 2**18].replace(b"\0", b""))  # UTF-16 has a NUL per letter.
+    root = _ROOT.match(data[: 2**18].replace(b"\0", b""))  # UTF-16 has a NUL per letter.
     return root[1].decode() if root else ""
 
 
@@ -65,11 +65,22 @@ def local_name(element: Element) -> str:
     return tag.rpartition("}")[2] if isinstance(tag, str) else ""
 
 
+def all_text(element: Element) -> str:
+    """The text of an element and its descendants, without comments."""
+    from lxml import etree
+
+    return str(etree.tostring(element, method="text", encoding="unicode", with_tail=False))
+
+
 def escape_text(text: str) -> str:
     """For the content of an XML or HTML element. Characters that XML cannot hold become U+FFFD."""
     if text.isalpha():
         return text
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return legal_text(text)
+
+
+def legal_text(text: str) -> str:
     return _ILLEGAL.sub("\ufffd", text)
 
 

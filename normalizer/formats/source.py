@@ -1,12 +1,14 @@
 """An input file's bytes, with what the user said about reading them."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePath
 from typing import BinaryIO, Self
 
 from normalizer.errors import InputError, LimitError
+from normalizer.formats.notes import Notes
 
 MAX_FILE_BYTES = 128 * 2**20
 """The largest input file. A whole Bible is about 5 MB of text."""
@@ -14,9 +16,9 @@ MAX_FILE_BYTES = 128 * 2**20
 MAX_LINES = 5_000_000
 """The most lines, or rows, in a text file."""
 
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1250"]
-_WITHOUT_CONTROLS = bytes.maketrans(bytes(range(32)), b" " * 32)
-"""chardet takes a few control characters for a binary file; `text` has a laxer test of its own."""
+_UTF_8_LETTER = re.compile(rb"[\xc2-\xc5\xca\xcc\xce-\xd1][\x80-\xbf]|[\xe2\xef][\x80-\xbf]{2}")
+"""The commonest letters and signs of UTF-8, whose first bytes are no Hungarian letter in
+Windows-1250. Statistical detectors take half of the UTF-8 files with one bad byte for that."""
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
@@ -29,8 +31,7 @@ class Source:
     encoding: str | None = None
     column: str | None = None
     """A table's text column: its name, or its number counted from 1."""
-    notes: list[str] = field(default_factory=list)
-    """What the readers assumed or passed over, for the user to see."""
+    notes: Notes = field(default_factory=Notes, compare=False)
 
     def __post_init__(self) -> None:
         if len(self.data) > MAX_FILE_BYTES:
@@ -62,11 +63,14 @@ class Source:
     def text(self) -> str:
         """The decoded text, without a byte order mark, and with `\\n` for every line end."""
         try:
-            encoding = self.encoding or self._detected_encoding()
-            text = self.data.decode(encoding)
+            text = self.data.decode(self.encoding or self._usual_encoding())
             text.encode()  # Some codecs let lone surrogates through, which no output could hold.
         except LookupError:
             raise self.error(f"the encoding {self.encoding!r} is unknown; try utf-8") from None
+        except UnicodeDecodeError as error:
+            if self.encoding or error.encoding != "charmap":
+                raise self._damaged(error) from None
+            raise self._not_text() from None
         except UnicodeError as error:
             raise self.error(f"{error}; name the right encoding with --encoding") from None
         sample = text[:4096]
@@ -85,21 +89,26 @@ class Source:
     def too_large(self, problem: str) -> LimitError:
         return LimitError(f"{self.name}: {problem}; split it into smaller files.")
 
-    def _detected_encoding(self) -> str:
-        from chardet import detect  # Slow to import, and `--help` comes this way.
+    def _usual_encoding(self) -> str:
+        if self.data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+            return "utf-16"
+        if (
+            _UTF_8_LETTER.search(self.data)
+            or self.data.decode(errors="ignore").encode() == self.data
+        ):
+            return "utf-8"
+        self.notes.add("read as Windows-1250; if letters look wrong, give --encoding")
+        return "cp1250"
 
-        encoding = detect(
-            self.data.translate(_WITHOUT_CONTROLS) + b"  ",  # Or a last é passes for cut-off UTF-8.
-            max_bytes=2 * MAX_FILE_BYTES,
-            include_encodings=_ENCODINGS,
-            no_match_encoding=None,
-            compat_names=False,
-        )["encoding"]
-        if encoding is None:
-            raise self._not_text()
-        if encoding == "cp1250":
-            self.notes.append("read as Windows-1250; if letters look wrong, give --encoding")
-        return encoding
+    def _damaged(self, error: UnicodeDecodeError) -> InputError:
+        before = error.object[: error.start].decode(error.encoding, "ignore")
+        lines = re.split(r"\r\n?|\n", before)
+        return self.error(
+            f"the byte 0x{error.object[error.start]:02X} after {lines[-1][-20:]!r} is not "
+            f"{self.encoding or error.encoding}, so the file is damaged or cut short there; mend "
+            "that place, or name the right encoding with --encoding",
+            len(lines),
+        )
 
     def _not_text(self) -> InputError:
         return self.error(

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from normalizer.errors import InputError
 from normalizer.formats.folders import files_under
 from normalizer.formats.source import Source
-from normalizer.formats.tables.columns import text_column
+from normalizer.formats.tables.columns import locus_columns, text_column
+from normalizer.formats.tables.repair import repair_rows
 from normalizer.formats.tables.table import read_table
 
 _ALTERNATIVE = "§§"
@@ -40,12 +41,12 @@ def partner(original_path: Path) -> Path:
     return original_path.with_stem(original_path.stem.removesuffix("_b") + "_n")
 
 
-def read_verses(original_path: Path, encoding: str | None = None) -> Verses:
+def read_verses(originals: Source, normalized_file: Source) -> Verses:
     """Join the two files by locus and its occurrence number: their rows may be out of step."""
-    normalizations = _by_locus(partner(original_path), encoding)
+    normalizations = _by_locus(normalized_file)
     pairs: list[tuple[str, str]] = []
     skipped: Counter[str] = Counter()
-    for key, original in _by_locus(original_path, encoding).items():
+    for key, original in _by_locus(originals).items():
         normalized = normalizations.pop(key, None)
         if normalized is None:
             skipped["no partner"] += 1
@@ -63,9 +64,11 @@ def read_verses(original_path: Path, encoding: str | None = None) -> Verses:
     return Verses(pairs, dict(skipped))
 
 
-def _by_locus(path: Path, encoding: str | None) -> dict[tuple[tuple[str, ...], int], str]:
-    table = read_table(Source.from_path(path, encoding))
+def _by_locus(source: Source) -> dict[tuple[tuple[str, ...], int], str]:
+    table = read_table(source)
     column = text_column(table)
+    repair_rows(table, column, locus_columns(table, column), verses=True)
+    table.set_aside_all_but(set(range(column + 1)))
     occurrences: Counter[tuple[str, ...]] = Counter()
     verses = {}
     for row, text in zip(table.rows, table.column(column), strict=True):

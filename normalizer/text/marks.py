@@ -11,7 +11,8 @@ import regex
 OPENING = "[{<("
 CLOSING = "]}>)"
 HYPHENS = "-‐‑"
-BREAK_SIGNS = HYPHENS + "¬⸗=\u00ad"
+_OLD_HYPHENS = "¬⸗⹀⸚゠"
+BREAK_SIGNS = HYPHENS + _OLD_HYPHENS + "=\u00ad"
 """A word that ends a line with one of these goes on in the next line."""
 
 LINE_END = regex.compile(r"\r\n?+|\n")
@@ -29,16 +30,29 @@ _IN_WORD = r"\p{L}\p{M}\p{N}\p{Co}⁊'´"
 _PAD = r"[^\S\r\n]*+"
 
 # Every repetition that can fail after consuming input is bounded, which keeps scanning linear.
-_MARK = rf"(?:-{{0,2}}+(?:@|={_UNSTRUCK})(?:[-@]|={_UNSTRUCK}){{0,8}}+)"
+_MARK_SIGN = rf"(?:@|={_UNSTRUCK})"
+# A single = or @ is a sign of the text, except for the corpus's slip of one @ between letters.
+_SLIP = r"(?<=\p{L}\p{M}{0,4})@(?=\p{L})(?![\w-]{1,60}+\.\w)"
+_MARK = rf"(?:(?:(?:-{{1,2}}+|{_MARK_SIGN}){_MARK_SIGN}|{_SLIP})(?:-|{_MARK_SIGN}){{0,8}}+)"
 _SIGN = rf"(?:[{BREAK_SIGNS}]{_UNSTRUCK})"
-_LINE_BREAK = rf"(?:{_SIGN}(?:@@)?| ¬){_PAD}(?:{LINE_END.pattern}){_PAD}{_SIGN}?"
+# Printers repeat the quotation marks on each line of a quotation, even inside a broken word.
+_QUOTE = rf'(?:(?:[„“”"»«‚‘›‹]|,,){_PAD})?+'
+_BEFORE_BREAK = rf"(?:{_SIGN}(?:@@)?| ¬){_PAD}{_QUOTE}"
+_LINE_BREAK = (
+    rf"(?:{_BEFORE_BREAK}(?:{LINE_END.pattern}){_PAD}{_QUOTE}{_SIGN}?"
+    rf"|{_SIGN}{_QUOTE}@@(?![-@]|={_UNSTRUCK}){_QUOTE}[{_OLD_HYPHENS}]?)"
+)
+LINE_BREAK = regex.compile(_LINE_BREAK)
+"""What stands between the two parts of a word that is broken at a line end."""
+_BROKEN_END = regex.compile(rf"(?<=[^\s=-]){_BEFORE_BREAK}\Z")
+# A single full stop before the closing bracket is punctuation, not a lost letter.
 _GROUP = "|".join(
-    rf"\{opening}[-{_IN_WORD}.…{_DOTS}@]{{1,100}}+\{closing}"
+    rf"\{opening}[-{_IN_WORD}.…{_DOTS}@]{{1,100}}+(?<![\p{{L}}\p{{M}}]\.)\{closing}"
     for opening, closing in zip(OPENING, CLOSING, strict=True)
 )
 _PIECE = rf"(?:[{_IN_WORD}]++|{_GROUP})++"
 _JOINER = (
-    rf"(?:{_LINE_BREAK}(?!\p{{N}})|{_MARK}(?!\p{{N}})|[{HYPHENS}¬⸗’{_INVISIBLE}]"
+    rf"(?:{_LINE_BREAK}(?!\p{{N}})|{_MARK}(?!\p{{N}})|[{HYPHENS}{_OLD_HYPHENS}’{_INVISIBLE}]"
     rf"|-?(?!{_GROUP}){BRACKET.pattern}|(?<=\d)[.,:](?=\d))"
 )
 # The corpus abbreviates to one or two letters; after a longer word the dot is punctuation.
@@ -62,10 +76,14 @@ TOKEN = regex.compile(
     rf"|[^{_SPACE}]"
 )
 
-GAP = regex.compile(rf"[{regex.escape(OPENING)}][.…{_DOTS} ]++[{regex.escape(CLOSING)}]")
+GAP = regex.compile(
+    rf"[{regex.escape(OPENING)}](?:[.…{_DOTS} ]++|-{{2,}}+)[{regex.escape(CLOSING)}]"
+)
 """Letters that the manuscript has lost."""
+GAP_SIGN = "[...]"
 
-_VANISHING = regex.compile(rf"{_LINE_BREAK}|{_MARK}|[¬⸗{_INVISIBLE}]|{BRACKET.pattern}")
+_VANISHING = regex.compile(rf"{_LINE_BREAK}|{_MARK}|[{_OLD_HYPHENS}{_INVISIBLE}]|{BRACKET.pattern}")
+_ANY_BREAK = regex.compile(rf"{_LINE_BREAK}|-?@@-?|\u00ad")
 _VARIANTS = str.maketrans({"’": "'", "‐": "-", "‑": "-", "\u0387": "·"})
 
 
@@ -73,3 +91,12 @@ def strip_marks(written: str) -> str:
     """The letters of a word: no line breaks or brackets, and one space at each known split."""
     letters = _VANISHING.sub(lambda mark: " " if "==" in mark[0] else "", written)
     return " ".join(letters.translate(_VARIANTS).split())
+
+
+def unbroken(written: str) -> str:
+    """A word as it would be written on one line, with all its other marks."""
+    return written if written.isalpha() else " ".join(_ANY_BREAK.sub("", written).split())
+
+
+def ends_in_broken_word(line: str) -> bool:
+    return not line[-1:].isalpha() and bool(_BROKEN_END.search(line[-16:]))

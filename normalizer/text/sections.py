@@ -12,7 +12,7 @@ from math import ceil
 from msgspec import Struct
 
 from normalizer.text.brackets import MAX_PASSAGE_LENGTH, bracketed
-from normalizer.text.marks import BLANK_LINE, BREAK_SIGNS, LINE_END
+from normalizer.text.marks import BLANK_LINE, LINE_END, ends_in_broken_word
 
 SECTION_LENGTH = 200_000
 """The most characters in a section, unless the text offers no place to cut."""
@@ -70,7 +70,7 @@ def _cut_text(text: str, near: int) -> int:
         elif not any(inside[start - margin : end - margin]):
             if not LINE_END.search(space[0]):
                 places.append((2, abs(end - near), end))
-            elif text[start - 1] not in BREAK_SIGNS + "@":
+            elif text[start - 1] != "@" and not ends_in_broken_word(text[start - 16 : start]):
                 places.append((1, abs(end - near), end))
     return min(places)[2] if places else len(text)
 

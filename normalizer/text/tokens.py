@@ -2,15 +2,15 @@
 
 import unicodedata
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import regex
 from msgspec import Struct
 from msgspec.structs import replace
 
-from normalizer.options import Brackets
 from normalizer.results import Kind
 from normalizer.text import marks
-from normalizer.text.brackets import bracketed
+from normalizer.text.brackets import DELETED, UNDECIDED, bracket_bits, bracketed
 from normalizer.text.numerals import is_roman_numeral
 
 MAX_WORD_LENGTH = 100
@@ -18,7 +18,7 @@ MAX_WORD_LENGTH = 100
 
 _LATIN = regex.compile(r"[\p{Latin}\p{Co}⁊]")
 _EDITORIAL = regex.compile(rf"\p{{N}}|§§|@@|==|{marks.GAP.pattern}")
-_LOST_LETTERS = regex.compile(r"(?<=[\[{<(])[.…·]++|[.…]++(?=[\]}>)])")
+_LOST_LETTERS = regex.compile(rf"{marks.GAP.pattern}|(?<=[\[{{<(])[.…·]++|[.…]++(?=[\]}}>)])")
 
 
 class Token(Struct, frozen=True, gc=False):
@@ -36,15 +36,18 @@ class Token(Struct, frozen=True, gc=False):
     """The first token, or the first after a blank line."""
     undecided: bool
     """The token has, or stands within, brackets whose meaning was not given."""
+    gaps: tuple[str, str] | None = None
+    """If the word has lost letters: the signs of those before it and after it, either of which
+    may be empty."""
 
 
 def tokenize(
-    text: str, *, brackets: Brackets = "undecided", alphabet: frozenset[str] = frozenset()
+    text: str, *, brackets: str = "undecided", alphabet: frozenset[str] = frozenset()
 ) -> list[Token]:
     """Cut running text. A word in a script other than Latin is verbatim, unless most of its
     letters (lowercased, without accents) are in `alphabet`."""
-    reader = _Reader(text, brackets, alphabet)
-    inside = reader.inside
+    interpreter = _Interpreter(text, brackets, alphabet)
+    inside = interpreter.inside
     tokens: list[Token] = []
     previous_end = 0
     # Whether a word is joinable depends on the next token, so a plain word is built as joinable,
@@ -58,12 +61,12 @@ def tokenize(
             token = Token(start, end, "word", (match[0],), True, after_break, False)
             continues = True
         else:
-            kind, readings, undecided = reader.read(start, end)
-            continues = joinable = kind == "word" and not undecided and readings != ("",)
+            kind, readings, undecided, gaps = interpreter.read(start, end)
+            continues = joinable = kind == "word" and not (undecided or gaps or readings == ("",))
             if continues and "=" in (written := match[0]):
                 continues = "=" not in written[:2]
                 joinable = not written.rstrip("-@").endswith("=")
-            token = Token(start, end, kind, readings, joinable, after_break, undecided)
+            token = Token(start, end, kind, readings, joinable, after_break, undecided, gaps)
         if (after_break or not continues or start == previous_end) and tokens:
             _end_run(tokens)
         tokens.append(token)
@@ -76,12 +79,12 @@ def tokenize(
 def tokenize_units(
     units: Sequence[str],
     *,
-    brackets: Brackets = "undecided",
+    brackets: str = "undecided",
     alphabet: frozenset[str] = frozenset(),
 ) -> list[Token]:
     """One token for each unit that is not blank, with offsets into `"\\n".join(units)`."""
-    reader = _Reader("\n".join(units), brackets, alphabet)
-    inside = reader.inside
+    interpreter = _Interpreter("\n".join(units), brackets, alphabet)
+    inside = interpreter.inside
     is_plain = marks.PLAIN_WORD.fullmatch
     tokens = []
     start = 0
@@ -94,8 +97,8 @@ def tokenize_units(
         elif stripped := unit.strip():
             first = end - len(unit.lstrip())
             last = first + len(stripped)
-            kind, readings, undecided = reader.read(first, last)
-            tokens.append(Token(first, last, kind, readings, False, after_break, undecided))
+            kind, readings, undecided, gaps = interpreter.read(first, last)
+            tokens.append(Token(first, last, kind, readings, False, after_break, undecided, gaps))
             after_break = False
         else:
             after_break = True
@@ -103,56 +106,57 @@ def tokenize_units(
     return tokens
 
 
-_Meaning = tuple[Kind, tuple[str, ...], bool]
-"""A token's `kind`, `readings` and `undecided`."""
+class _Meaning(NamedTuple):
+    """The fields of a `Token` that its own characters decide."""
+
+    kind: Kind
+    readings: tuple[str, ...] = ()
+    undecided: bool = False
+    gaps: tuple[str, str] | None = None
 
 
-class _Reader:
+class _Interpreter:
     """Reads the tokens of one text that are more than plain letters."""
 
-    def __init__(self, text: str, brackets: Brackets, alphabet: frozenset[str]) -> None:
+    def __init__(self, text: str, brackets: str, alphabet: frozenset[str]) -> None:
         self.text = text
-        self.brackets = brackets
         self.alphabet = alphabet
-        self.inside = bracketed(text)
+        self.inside = bracketed(text, brackets)
+        self._bits = bracket_bits(brackets)
         self._known: dict[str, _Meaning] = {}
 
     def read(self, start: int, end: int) -> _Meaning:
         written = self.text[start:end]
-        if self.inside and 1 in (flags := self.inside[start:end]):
+        if self.inside and any(flags := self.inside[start:end]):
             return self._interpret(written, flags)
         if written not in self._known:  # Most are the same few punctuation marks.
             self._known[written] = self._interpret(written, bytearray())
         return self._known[written]
 
     def _interpret(self, written: str, flags: bytearray) -> _Meaning:
-        """`flags` marks the characters that stand within brackets."""
+        """`flags` is empty unless some of the characters stand within brackets."""
         if not marks.LETTER.search(written):
-            if self.brackets != "undecided" and any(flags) and marks.BRACKET.fullmatch(written):
-                return "word", ("",), False
-            return "verbatim" if _EDITORIAL.search(written) else "punctuation", (), False
+            if flags and self._bits.get(written, UNDECIDED) != UNDECIDED:
+                return _Meaning("word", ("",))
+            return _Meaning("verbatim" if _EDITORIAL.search(written) else "punctuation")
         if len(written) > 4 * MAX_WORD_LENGTH:
-            return "verbatim", (), False
-        if 1 not in flags:
+            return _Meaning("verbatim")
+        has_undecided_bracket = UNDECIDED in map(self._bits.get, marks.BRACKET.findall(written))
+        if not flags:
             letters = marks.strip_marks(written)
             if not self._is_word(letters):
-                return "verbatim", (), False
-            unpaired = self.brackets == "undecided" and bool(marks.BRACKET.search(written))
-            return "word", (letters,), unpaired
+                return _Meaning("verbatim")
+            return _Meaning("word", (letters,), has_undecided_bracket)
 
-        restored = marks.strip_marks(_LOST_LETTERS.sub("", written))
-        outside = "".join(sign for sign, flag in zip(written, flags, strict=True) if not flag)
-        deleted = marks.strip_marks(outside).strip("-") if marks.LETTER.search(outside) else ""
-        if self.brackets == "deleted" and not deleted:
-            return "word", ("",), False
-        undecided = self.brackets == "undecided"
-        if not self._is_word(restored) or (
-            undecided and not deleted and marks.BRACKET.search(written)
-        ):
-            return "verbatim", (), undecided
-        if undecided and deleted and deleted != restored:
-            return "word", (restored, deleted), True
-        return "word", (deleted if self.brackets == "deleted" else restored,), undecided
+        longer = _reading_without(DELETED, written, flags)
+        if not longer:
+            return _Meaning("word", ("",))
+        shorter = _reading_without(DELETED | UNDECIDED, written, flags)
+        undecided = any(flag & (UNDECIDED | DELETED) == UNDECIDED for flag in flags)
+        if not self._is_word(longer) or (not shorter and has_undecided_bracket):
+            return _Meaning("verbatim", (), undecided)
+        readings = (longer, shorter) if shorter and shorter != longer else (longer,)
+        return _Meaning("word", readings, undecided, _gaps(written))
 
     def _is_word(self, letters: str) -> bool:
         decomposed = unicodedata.normalize("NFD", letters)
@@ -162,6 +166,28 @@ class _Reader:
             return True
         known = [letter in self.alphabet for letter in marks.LETTER.findall(decomposed.lower())]
         return 2 * sum(known) > len(known)
+
+
+def _reading_without(bits: int, written: str, flags: bytearray) -> str:
+    """The letters that do not stand within brackets of these meanings, if there are any."""
+    kept = "".join(sign for sign, flag in zip(written, flags, strict=True) if not flag & bits)
+    if not marks.LETTER.search(kept):
+        return ""
+    letters = marks.strip_marks(_LOST_LETTERS.sub("", kept))
+    return letters if kept == written else letters.strip("-")
+
+
+def _gaps(written: str) -> tuple[str, str] | None:
+    lost = list(_LOST_LETTERS.finditer(written))
+    if not lost:
+        return None
+
+    def sign(gap: regex.Match[str], beyond: str) -> str:
+        if marks.LETTER.search(beyond):
+            return ""
+        return str(gap[0]) if marks.GAP.fullmatch(gap[0]) else marks.GAP_SIGN
+
+    return sign(lost[0], written[: lost[0].start()]), sign(lost[-1], written[lost[-1].end() :])
 
 
 def _end_run(tokens: list[Token]) -> None:

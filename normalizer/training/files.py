@@ -1,10 +1,12 @@
 """Training from files to a model folder."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from functools import partial
 from importlib import resources
 from pathlib import Path
+from typing import TypeVar
 
 from normalizer.channel.spelling import modern_key, original_key
 from normalizer.errors import InputError
@@ -12,7 +14,7 @@ from normalizer.formats.modern import modern_files, read_modern
 from normalizer.formats.pairs import read_pairs
 from normalizer.formats.rule_table import read_rule_table
 from normalizer.formats.source import Source
-from normalizer.formats.verses import partner, read_verses, verse_files
+from normalizer.formats.verses import Verses, partner, read_verses, verse_files
 from normalizer.source.arpa import ngrams_of, parse_arpa
 from normalizer.storage.manifest import (
     FORMAT_VERSION,
@@ -27,6 +29,8 @@ from normalizer.training.pipeline import Progress, train_model
 from normalizer.training.settings import Settings
 from normalizer.training.verses import align_verses
 
+Content = TypeVar("Content")
+
 _EXAMPLES_PER_RULE = 40
 
 
@@ -40,6 +44,7 @@ def train(
     source_arpa: Path | None = None,
     foreign: Path | None = None,
     encoding: str | None = None,
+    pair_columns: str | None = None,
     settings: Settings = Settings(),  # noqa: B008 (frozen)
     progress: Progress | None = None,
 ) -> Manifest:
@@ -48,24 +53,37 @@ def train(
     `pairs` are two-column files and `parallel` verse-parallel files or folders; each file counts
     as one scribe's text. `modern` is modern text or word counts, `rules` a table of modern side,
     original side and weight, `source_arpa` a character model to use instead of training one, and
-    `foreign` text in the language to leave unchanged, by default Latin.
+    `foreign` text in the language to leave unchanged, by default Latin. `pair_columns` names the
+    two columns of `pairs`, as in `old,new`.
     """
     report = progress or (lambda stage, share: None)
     if not pairs and not parallel:
         raise InputError("There is nothing to learn from. Give files of pairs or of verses.")
     check_destination(output)
     report("Reading", 0.0)
-    notes = []
-    texts = [read_pairs(path, encoding) for path in pairs]
+    notes: list[str] = []
+
+    def read(
+        path: Path, reader: Callable[[Source], Content], columns: str | None = None
+    ) -> Content:
+        source = Source.from_path(path, encoding, columns)
+        content = reader(source)
+        notes.extend(f"{path.name}: {note}" for note in source.notes)
+        return content
+
+    def read_parallel(path: Path) -> Verses:
+        return read(path, lambda first: read(partner(path), partial(read_verses, first)))
+
+    texts = [read(path, read_pairs, pair_columns) for path in pairs]
     originals = [file for path in parallel for file in verse_files(path)]
     for path in originals:
-        verses = read_verses(path, encoding)
+        verses = read_parallel(path)
         texts.append([pair for verse in align_verses(verses.pairs) for pair in (*verse, None)])
         notes += [f"{path.name}: skipped {n} rows ({why})" for why, n in verses.skipped.items()]
     modern = modern_files(modern)
-    table = read_rule_table(rules, encoding) if rules else []
+    table = read(rules, read_rule_table) if rules else []
     letters = modern_key("".join(side.strip("^$") for side, _, _ in table))
-    corpus = build_corpus(texts, [read_modern(path, encoding) for path in modern], letters)
+    corpus = build_corpus(texts, [read(path, read_modern) for path in modern], letters)
     notes.append(
         f"{corpus.counts(corpus.texts).sum():,} pairs ({len(corpus.originals):,} distinct), "
         f"{len(corpus.modern_counts):,} distinct words of modern text"
@@ -104,7 +122,7 @@ def train(
 def _foreign_words(path: Path | None, encoding: str | None) -> list[str]:
     if path is None:
         return (resources.files("normalizer.training") / "latin.txt").read_text("utf-8").split()
-    text = read_modern(path, encoding)
+    text = read_modern(Source.from_path(path, encoding))
     return [*text.counts, *(word for sentence in text.sentences for word in sentence)]
 
 

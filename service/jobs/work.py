@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,8 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import msgspec
 import zstandard
 
-from normalizer.errors import ModelError
+from normalizer.errors import InputError, ModelError
 from normalizer.formats import readers, writers
+from normalizer.formats.document import Document
+from normalizer.formats.settled import settled_section
 from normalizer.formats.source import Source
 from normalizer.options import Options
 from normalizer.results import Unit
@@ -53,22 +56,27 @@ def is_small(source: Source) -> bool:
 
 def is_short(source: Source, format: str) -> bool:
     """Whether normalizing or writing it does too: a few pages at most."""
-    return is_small(source) and len(readers.read(source, format).text) <= _SHORT_TEXT
+    try:
+        return is_small(source) and len(readers.read(source, format).text) <= _SHORT_TEXT
+    except InputError:  # An earlier version accepted it. Whoever reads it next deals with that.
+        return True
 
 
 def survey(source: Source, format: str | None) -> Iterator[Survey]:
     """Read an upload once, so that a bad file is refused while its sender is listening."""
     document = readers.read(source, format)
-    yield Survey(document.format, sum(1 for _ in sections(document.content)), source.notes)
+    yield Survey(document.format, sum(1 for _ in sections(document.content)), list(source.notes))
 
 
 def normalize(load: Loader, task: Task) -> Iterator[FinishedSection]:
     normalizer, options = load(), asdict(task.options)
     if normalizer.signature(**options) != task.signature:
         raise ModelError("The model's folder has changed since the service started. Restart it.")
-    content = readers.read(task.source, task.format).content
-    for number, section in islice(enumerate(sections(content)), task.first_section, None):
-        units = normalizer.normalize_section(section, **options)
+    document = readers.read(task.source, task.format)
+    for number, section in islice(enumerate(sections(document.content)), task.first_section, None):
+        units = settled_section(document, section) or normalizer.normalize_section(
+            section, **options
+        )
         yield FinishedSection(
             number,
             sum(unit.kind == "word" for unit in units),
@@ -79,7 +87,26 @@ def normalize(load: Loader, task: Task) -> Iterator[FinishedSection]:
 
 def export(source: Source, format: str, stored: list[bytes], output: str) -> Iterator[bytes]:
     decode = msgspec.msgpack.Decoder(list[Unit]).decode
-    units = chain.from_iterable(decode(zstandard.decompress(section)) for section in stored)
+
+    def units() -> Iterator[Unit]:
+        return chain.from_iterable(decode(zstandard.decompress(section)) for section in stored)
+
     content = io.BytesIO()
-    writers.write(readers.read(source, format), units, output, content)
+    writers.write(_document(source, format, units), units(), output, content)
     yield content.getvalue()
+
+
+def _document(source: Source, format: str, units: Callable[[], Iterator[Unit]]) -> Document:
+    """The upload read again. If another version of its reader gave the units, they may belong to
+    another text, which is then put together from them."""
+    with suppress(InputError):
+        document = readers.read(source, format)
+        if all(document.text.startswith(unit.original, unit.start) for unit in units()):
+            return document
+    pieces: list[str] = []
+    end = 0
+    for unit in units():
+        gap = unit.start - end
+        pieces += ("\n" * min(gap, 2) + " " * (gap - 2) if gap > 1 else " " * gap, unit.original)
+        end = unit.end
+    return Document(source, "text", "".join(pieces))

@@ -26,7 +26,8 @@ def _progress(row: Row) -> Progress:
 def _select(connection: Connection, condition: str, *values: object) -> list[Document]:
     sums = ", ".join(f"sum({name}) AS {name}" for name in _COUNTS)
     rows = connection.execute(
-        f"SELECT documents.*, count(*) AS pages, {sums}"
+        f"SELECT documents.*, count(*) AS pages, {sums},"
+        " (SELECT format FROM sources WHERE sources.document = id) AS format"
         f" FROM documents JOIN pages ON document = id WHERE {condition}"
         " GROUP BY id ORDER BY changed DESC, id DESC",
         values,

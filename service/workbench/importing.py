@@ -2,25 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 from sqlite3 import Connection
+from typing import cast
 
 import msgspec
 from msgspec.structs import replace
-from pydantic import Field
 
 from normalizer import Unit
 from normalizer.formats import document as model
 from normalizer.formats import readers
 from normalizer.formats.settled import overrule
-from normalizer.options import Brackets
 from normalizer.text.sections import sections
 
 from ..database import StorageError
 from ..files import Upload
+from ..options import Brackets
 from .documents import StoredDocument
 from .layout import Line, pages_of
-from .records import Alternative, Document, Word, now
+from .learning import CANDIDATES
+from .records import Alternative, Document, Status, Word, now
 from .spellings import spelling_of
 from .suggestions import Workbench
 from .words import Words
@@ -33,7 +34,7 @@ _PAGES_PER_TRANSACTION = 20
 
 
 class NewDocument(Upload):
-    brackets: Brackets = Field("undecided", description="What editorial brackets enclose.")
+    brackets: Brackets = "undecided"
 
 
 def import_document(workbench: Workbench, upload: NewDocument) -> Document:
@@ -74,7 +75,7 @@ def _create(connection: Connection, manuscript: model.Document, brackets: Bracke
     (document,) = connection.execute(
         "INSERT INTO documents (name, brackets, notes, created, changed)"
         " VALUES (?1, ?2, ?3, ?4, ?4) RETURNING id",
-        (source.name, brackets, msgspec.json.encode(source.notes).decode(), now()),
+        (source.name, brackets, msgspec.json.encode(list(source.notes)).decode(), now()),
     ).fetchone()
     connection.execute(
         "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?)",
@@ -86,23 +87,75 @@ def _create(connection: Connection, manuscript: model.Document, brackets: Bracke
 def _pages(
     workbench: Workbench, manuscript: model.Document, brackets: Brackets
 ) -> Iterator[tuple[list[Line], list[Word]]]:
-    units = chain.from_iterable(
-        workbench.normalizer.normalize_section(section, n=1, brackets=brackets)
-        for section in sections(manuscript.content)
-    )
-    settled = overrule(manuscript.text, manuscript.settled, units)
-    # What the file has regularized or marked as foreign stays, unless it admits to a doubt.
-    certain = {unit.start for unit in manuscript.settled if unit.confidence == 1}
+    normalizer, adaptation = workbench.normalizer, None
+    returned = {unit.start: unit for unit in manuscript.settled}
+    if checked := _checked_pairs(manuscript):
+        adaptation = normalizer.adaptation()
+        adaptation.confirm_all(checked)
+    guesses: dict[tuple[int, int], list[str]] = {}
+
+    def units() -> Iterator[Unit]:
+        for section in sections(manuscript.content):
+            for unit in normalizer.normalize_section(
+                section, adaptation=adaptation, n=CANDIDATES if returned else 1, brackets=brackets
+            ):
+                for each in (unit, *unit.alternative):
+                    if each.start in returned:
+                        guesses[each.start, each.end] = [one.form for one in each.candidates]
+                yield unit
+
     previous_end = 0
-    for page, lines in enumerate(pages_of(manuscript, settled), 1):
+    for page, lines in enumerate(pages_of(manuscript, overrule(manuscript, units())), 1):
         words = []
         for number, line in enumerate(lines):
             for unit in line.units:
                 word = _word(unit, page, number, manuscript.text[previous_end : unit.start])
-                stays = unit.start in certain and unit.kind != "punctuation"
-                words.append(replace(word, status="automatic") if stays else word)
+                if unit is returned.get(unit.start):
+                    decision = manuscript.decisions.get(unit.start)
+                    word = _returned(word, unit, decision, guesses.pop((unit.start, unit.end), []))
+                words.append(word)
                 previous_end = unit.end
         yield lines, words
+
+
+def _checked_pairs(manuscript: model.Document) -> list[tuple[str, str]]:
+    return [
+        (decision.transcription or unit.original, unit.normalized)
+        for unit in manuscript.settled
+        if (decision := manuscript.decisions.get(unit.start)) and decision.status in model.CHECKED
+    ]
+
+
+def _returned(word: Word, unit: Unit, decision: model.Decision | None, guesses: list[str]) -> Word:
+    """A word to which the file gives a form. `guesses` are the machine's for it now.
+
+    A suggested word changes as the annotator teaches. So a form that may be a person's, because it
+    is certain or the machine would not have given it, comes in as automatic, and stays.
+    """
+    status = decision.status if decision else "suggested"
+    if status == "suggested" and unit.kind != "punctuation":
+        listed = guesses if decision else guesses[: len(unit.candidates)]
+        is_guess = unit.normalized in listed or unit.normalized == unit.original
+        # Other word boundaries or a corrected transcription leave nothing to compare with.
+        if decision and (not guesses or decision.transcription):
+            is_guess = True
+        if not is_guess or (unit.confidence == 1 and not decision and unit.kind == "word"):
+            status = "automatic"
+    if decision and decision.transcription:
+        original = decision.transcription
+        word = replace(
+            word,
+            original=original,
+            source=word.original,
+            spelling=spelling_of(original),
+            kind="word",
+        )
+    return replace(
+        word,
+        status=cast(Status, status),
+        annotator=decision and decision.annotator or None,
+        note=decision and decision.note or None,
+    )
 
 
 def _word(unit: Unit, page: int, line: int, gap: str) -> Word:

@@ -5,7 +5,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from normalizer.options import Brackets
 from normalizer.results import Candidate, Kind
 
 Status = Literal["suggested", "automatic", "confirmed", "edited"]
@@ -96,7 +95,8 @@ class Document(Struct):
 
     id: int
     name: str
-    brackets: Brackets
+    format: str
+    brackets: str
     notes: list[str]
     created: str
     changed: str

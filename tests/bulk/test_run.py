@@ -8,8 +8,9 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from normalizer.bulk.ledger import Ledger
 from tests.bulk.corpus import outputs, save
-from tests.formats.samples import tei
+from tests.formats.samples import equiv, page, tei, zipped
 
 
 def test_standard_input_gives_the_python_apis_answer(command, nz):
@@ -128,3 +129,55 @@ def test_the_summary_names_the_brackets_option(run):
     _, out, errors = run(manuscript, "--brackets", "restored")
     assert out == "igen az"
     assert "--brackets" not in errors
+
+
+def test_another_manuscript_never_replaces_a_result(run):
+    save("one/page1.txt", "ygen")
+    save("two/page1.txt", "vylag")
+    run("one", "-o", "out")
+    status, _, errors = run("two", "-o", "out")
+    assert status == 1
+    assert "the result of another manuscript" in errors
+    assert outputs("out") == {"page1.text": b"igen"}
+    Path("one").rename("moved")
+    assert run("moved", "-o", "out", "--case", "names")[0] == 0
+
+
+def test_earlier_outputs_are_inputs_only_when_named(run):
+    save("in/a.txt")
+    run("in", "-o", "in/first")
+    assert "passed over 1" in run("in", "-o", "second")[2]
+    assert list(outputs("second")) == ["a.text"]
+    assert "1 written" in run("in/first", "-o", "third")[2]
+
+
+def test_a_second_run_on_the_same_outputs_says_so(run, command):
+    save("in/a.txt")
+    with Ledger(Path("out")).claiming(Path("out/a.text")):
+        second = subprocess.run([*command, "in", "-o", "out"], capture_output=True, text=True)
+        assert run(save("b.txt"), "-o", "out")[0] == 0
+    assert second.returncode == 1
+    assert "another run is writing a.text" in second.stderr
+    assert run("in", "-o", "out")[0] == 0
+
+
+def test_notes_are_shown_also_for_a_file_that_is_up_to_date(run):
+    save("in/a.xml", tei("<p>az <del>rossz</del></p>"))
+    save("fixes.tsv", "vr\túr\nzo\tNA\n")
+    for _ in range(2):
+        errors = run("in", "-o", "out", "--learn-from", "fixes.tsv")[2]
+        assert "a.xml: set aside: struck-out text (1 word, 5 characters)." in errors
+        assert "fixes.tsv: left out 1 row with a side missing (line 2)." in errors
+    assert "1 up to date" in errors
+
+
+def test_page_is_given_back_by_its_extension(run):
+    xml = page(f"<TextRegion>{equiv('ygen')}</TextRegion>")
+    assert run(save("a.page.xml", xml), "-o", "b.page.xml")[0] == 0
+    assert "<Unicode>igen</Unicode>" in Path("b.page.xml").read_text()
+    assert (
+        run("a.page.xml", save("c.zip", zipped({"1.xml": xml})), "-o", "out", "--to", "page")[0]
+        == 0
+    )
+    assert sorted(outputs("out")) == ["a.page.xml", "c.page.zip"]
+    assert run(save("d.txt"), "-o", "d.page.xml")[0] == run("c.zip", "-o", "e.page.xml")[0] == 1

@@ -9,8 +9,7 @@ import docx
 import pytest
 
 from normalizer.errors import NormalizerError
-from normalizer.formats import writers
-from tests.formats.samples import read, tei, written
+from tests.formats.samples import formats_for, read, tei, written, zipped
 
 VALUES = [b"", b"-1", b"9" * 5000, b"A0", b"ZZZZZZZ9", b"nan", b"s", "²".encode(), b"&#13;"]
 VALUE = re.compile(rb'(?<==")[^"]*|(?<=>)[^<]+')
@@ -22,14 +21,6 @@ def word_document():
     document.save(saved)
     with ZipFile(saved) as archive:
         return zipped({"word/document.xml": archive.read("word/document.xml")})
-
-
-def zipped(parts):
-    saved = BytesIO()
-    with ZipFile(saved, "w") as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
-    return saved.getvalue()
 
 
 SAMPLES = {
@@ -46,6 +37,11 @@ SAMPLES = {
     "alto.xml": b'<alto><Page PRINTED_IMG_NR="1"><TextBlock><TextLine>'
     b'<String CONTENT="ki" SUBS_TYPE="HypPart1" SUBS_CONTENT="kiraly"/><HYP/></TextLine><TextLine>'
     b'<String CONTENT="raly" SUBS_TYPE="HypPart2"/></TextLine></TextBlock></Page></alto>',
+    "tags.xml": b'<PcGts><Page><TextRegion type="drop-capital"><Coords points="0,0 9,9"/><TextLine>'
+    b"<TextEquiv><Unicode>A</Unicode></TextEquiv></TextLine></TextRegion><TextRegion><TextLine "
+    b'custom="abbrev {offset:2; length:1; expansion:ur;}"><Word custom="del {offset:0; length:1;}">'
+    b'<TextEquiv index="1"><Unicode>z u</Unicode></TextEquiv></Word></TextLine></TextRegion></Page>'
+    b"</PcGts>",
 }
 
 
@@ -74,7 +70,7 @@ def test_a_damaged_file_is_read_or_refused_by_name(name):
         except NormalizerError as error:
             refusals.append(str(error))
             continue
-        for format in writers.NAMES:
+        for format in formats_for(document):
             written(document, format)
     assert 0 < len(refusals) < 200
     assert all(refusal.startswith(name) for refusal in refusals)

@@ -1,6 +1,7 @@
 """The table reader: separators, titles, headers, and which column is which."""
 
 from contextlib import suppress
+from datetime import date, time, timedelta
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -10,22 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from normalizer.errors import InputError, LimitError
-from normalizer.formats import writers
-from tests.formats.samples import loci, read, written
+from tests.formats.samples import COMPOSED, loci, notes, read, workbook, written
 
 VERSES = [("az ur, ki", "Mt 1 1"), ("mene el", "Mt 1 2")]
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    saved = BytesIO()
-    book.save(saved)
-    return saved.getvalue()
 
 
 def rows(document):
@@ -47,6 +35,8 @@ def rows(document):
         ("a.tsv", "Proba kodex\n\nMt\t1\t1\taz ur, ki\nMt\t1\t2\tmene el\n"),
         ("a.tsv", 'Mt\t1\t1\t"az ur, ki"\nMt\t1\t2\tmene el\n'),
         ("a.tsv", "Buch\tKap\tNr\tZeile\nMt\t1\t1\taz ur, ki\nMt\t1\t2\tmene el\n"),
+        ("a.tsv", "```tsv\nMt\t1\t1\taz ur, ki\nMt\t1\t2\tmene el\n```\n"),
+        ("a.tsv", "# 2020\nMt\t1\t1\taz ur, ki\nMt\t1\t2\tmene el\nTotal\t2\t3\t\n"),
         ("a.csv", 'Mt,1,1,"az ur, ki"\nMt,1,2,mene el\n'),
         ("a.csv", "Mt;1;1;az ur, ki\nMt;1;2;mene el\n"),
         ("a.csv", "vers;szöveg;könyv;fejezet\n1;az ur, ki;Mt;1\n2;mene el;Mt;1\n"),
@@ -63,7 +53,7 @@ def rows(document):
             ),
         ),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_a_verse_table_reads_the_same_however_it_was_saved(name, data):
     document = read(data, name)
@@ -130,6 +120,103 @@ def test_text_output_keeps_the_table():
     assert written(read(data, "a.tsv"), "text").decode() == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "row", "expected"),
+    [
+        ("a.txt", "Masodik resz", "Masodik resz"),
+        ("a.tsv", "Amen", "Amen"),
+        ("a.tsv", "Mt\t1\tAnno 1494", "Anno 1494"),
+        ("a.tsv", "Masodik resz\t\t\t", "Masodik resz"),
+        ("a.tsv", "Mt\t1\t2\tmert ygen\tnagy", "mert ygen nagy"),
+        ("a.tsv", "Mt\t1\t2\t\tnagy vala", "nagy vala"),
+        ("a.csv", "Mt;1;2;mert ygen; nagy", "mert ygen; nagy"),
+    ],
+)
+def test_text_outside_its_column_is_read(name, row, expected):
+    lines = ["Mt\t1\t1\taz ur ment", row, "Mt\t1\t3\tel az to", "Mt\t1\t4\tes az ur"]
+    document = read("\n".join(lines).replace("\t", ";" if name == "a.csv" else "\t"), name)
+    assert [text for text, _ in rows(document)] == ["az ur ment", expected, "el az to", "es az ur"]
+    assert "(line 2)" in notes(document)
+
+
+def test_a_heading_above_a_numbered_text_is_text_and_a_title_is_counted():
+    body = "1\taz ur ment\n2\tel az to\n"
+    assert rows(read("Elso resz\n" + body, "a.tsv"))[0][0] == "Elso resz"
+    titled = read("Proba kodex\nverse\ttext\n" + body, "a.tsv")
+    assert notes(titled) == "set aside: the title above the table (2 words, 10 characters)"
+
+
+def test_a_stray_separator_before_another_column_is_named():
+    with pytest.raises(InputError, match="line 3: the row has 4 cells"):
+        read("verse;text;note\n1;az ur ment;\n2;el; az to;halvany\n3;es az ur;\n", "a.csv")
+
+
+@pytest.mark.parametrize("header", ["", "sor\tszöveg\n"])
+def test_short_verses_are_not_glued_into_words(header):
+    document = read(header + "1\tAmen\n2\tzerzete zerent\n3\tAmen\n4\tes monda\n", "a.tsv")
+    assert " ".join(f"<{word}>" for word, _ in loci(document)[:3]) == "<Amen> <zerzete> <zerent>"
+
+
+def test_a_line_of_text_among_tokens_is_cut_into_words():
+    document = read("1r\taz\n" * 9 + "1v\titt kezdetik az uj resz\n1v\tmeg zocot\n", "a.tsv")
+    assert loci(document)[-3:] == [("uj", "1v"), ("resz", "1v"), ("meg zocot", "1v")]
+
+
+@pytest.mark.parametrize("header", ["régi\túj", "Eredeti alak\tÁtirat", "forrás\tátirat"])
+def test_a_column_chosen_by_number_keeps_its_header(header):
+    document = read(f"{header}\nvylag\tvilág\nygen\tigen\n", "a.tsv", column="1")
+    assert document.content == ("vylag", "ygen")
+
+
+def test_other_sheets_and_columns_are_counted():
+    table = [["text", "note"], ["az ur", "egy"]]
+    document = read(workbook(hidden=["B"], A=table, B=table, C=[["más lap"]]), "a.xlsx")
+    assert list(document.source.notes) == [
+        "set aside: the hidden sheet 'B' (5 words, 15 characters)",
+        "set aside: the sheet 'C' (2 words, 6 characters)",
+        "set aside: the column 'note' (1 word, 3 characters)",
+    ]
+
+
+def test_loci_are_read_as_the_spreadsheet_shows_them():
+    values = [
+        time(3, 12),
+        timedelta(hours=25, minutes=1),
+        1.1,
+        7,
+        date(2020, 1, 12),
+        2.9,
+        2.1,
+        2.11,
+    ]
+    data = workbook(
+        formats={"A4": "0.00", "A5": "000", "A6": "mmm/dd"},
+        A=[["locus", "text"], *([value, "az ur"] for value in values)],
+    )
+    expected = ["3:12", "25:01", "1.10", "007", "1.12", "2.9", "2.10", "2.11"]
+    assert [locus for _, locus in rows(read(data, "a.xlsx"))] == expected
+
+
+def test_text_that_a_spreadsheet_took_for_a_formula_is_read_as_typed():
+    cells = [
+        '<c r="A1" t="inlineStr"><is><t>word</t></is></c>',
+        '<c r="A2" t="e"><f>-e</f><v>#NAME?</v></c>',
+        '<c r="A3" t="str"><f>LOWER("AZ")</f><v>az</v></c>',
+        '<c r="A4"><f>=fel</f><v/></c>',
+    ]
+    sheet = "".join(f'<row r="{number}">{cell}</row>' for number, cell in enumerate(cells, 1))
+    assert read(with_sheet(sheet), "a.xlsx").content == ("-e", "az", "==fel")
+
+
+def test_a_word_that_a_spreadsheet_has_destroyed_is_named():
+    for data, name in [
+        ("word\naz\n#NAME?\n", "a.csv"),
+        (workbook(A=[["word"], ["az"], ["#NAME?"]]), "a.xlsx"),
+    ]:
+        with pytest.raises(InputError, match=r"line 3: .*#NAME\?"):
+            read(data, name)
+
+
 def test_a_far_off_cell_is_refused_before_it_fills_memory():
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = "az"
@@ -182,5 +269,5 @@ def test_any_table_is_read_and_written_or_clearly_refused(data, name, column):
         assert starts == sorted(starts)
         assert starts[0] == 0
         assert starts[-1] <= len(document.text)
-        for format in writers.NAMES:
+        for format in COMPOSED:
             written(document, format)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lxml import etree
 from msgspec.structs import replace
 
-from tests.formats.samples import loci, read, shouted_units, tei, written
+from tests.formats.samples import loci, notes, read, shouted_units, tei, written
 
 
 def normalized(body):
@@ -58,7 +58,29 @@ def joined_in_pairs(document):
         ('<p>ki<pc>-</pc><lb break="no"/>raly</p>', "KIRALY"),
         ("<p>ki-<lb/>raly</p>", "KIRALY"),
         ("<p>az<lb/>ur\n\n ment</p>", "AZ\nUR MENT"),
-        ('<p>ki<pb n="2"/>raly <pb/>ment</p>', "KIRALY\n\nMENT"),
+        ('<p>az<pb n="2"/>ur<cb/>ki<pb break="no"/>raly</p>', "AZ\nUR\nKIRALY"),
+        ('<p><pb/>ki<pb ed="#B"/>ra<lb ed="#B"/>ly<lb/>ment</p>', "KIRALY\nMENT"),
+        ('<p>ki<lb type="inWord"/>ra <lb type="worddiv"/>ly</p>', "KIRALY"),
+        (
+            '<p><w>ki</w>\n<pc join="both">-</pc>\n<lb/><w>raly</w> <pc join="left">.</pc></p>',
+            "KIRALY.",
+        ),
+        ("<p><choice><expan> </expan><abbr>kir</abbr></choice></p>", "KIR"),
+        (
+            "<p><choice><sic>vr</sic><corr/></choice> <choice><orig>ez</orig><reg/></choice></p>",
+            "VR EZ",
+        ),
+        ("<p>az <am>⁊</am> k<am>.</am><ex>i</ex></p>", "AZ ⁊ KI"),
+        ("<p><restore><del>az</del></restore> <del>ez <restore>ur</restore></del></p>", "AZ UR"),
+        ("<p>az<del> ez </del>ur</p>", "AZ UR"),
+        ('<p>az <delSpan spanTo="#e"/>ez</p><p>is <anchor xml:id="e"/>ur</p>', "AZ\n\nUR"),
+        ('<p>az <delSpan spanTo="#nowhere"/>ur</p>', "AZ UR"),
+        ('<p>az ur<app from="#a"><lem>ur</lem><rdg>ez</rdg></app></p>', "AZ UR"),
+        ("<p><app><rdg>ez</rdg><rdgGrp><rdg>oz</rdg><lem>az</lem></rdgGrp></app></p>", "AZ"),
+        ("<p>az <app><lem/><rdg>ez</rdg></app> ur</p>", "AZ UR"),
+        ("<p>az</p><listBibl><head>Irodalom</head><bibl>Egy</bibl></listBibl>", "AZ"),
+        ('<p>az <x:y xmlns:x="urn:x">ur</x:y></p>', "AZ UR"),
+        ("<table><row><cell>ki-</cell><cell>raly</cell></row></table>", "KI-\n\nRALY"),
         ('<p>ki<pb break="no"/><fw>12</fw><lb/>raly</p>', "KIRALY"),
         ("<p><hi>K</hi>i<!-- x -->ra<unclear>l</unclear><supplied>y</supplied></p>", "KIRALY"),
         ("<p>ki<subst>\n<del>l</del>\n<add>r</add>\n</subst>aly <del>ez</del></p>", "KIRALY"),
@@ -81,6 +103,36 @@ def joined_in_pairs(document):
 )
 def test_the_text_of_markup(body, expected):
     assert normalized(body) == expected
+
+
+def test_a_glyph_is_its_mapping_or_a_gap():
+    glyph = '<glyph xml:id="s"><mapping>\uf1ac</mapping><mapping>U+017F</mapping></glyph>'
+    xml = tei('<p>i<g ref="#s"/>ten <g ref="#x"/></p>', f"<charDecl>{glyph}</charDecl>")
+    document = read(xml, "a.xml")
+    assert document.text == "iſten [...]\n"
+    assert "read as a gap" in notes(document)
+    assert choice('i<g ref="#s"/>ten', "ISTEN") in written(document, "tei").decode()
+
+
+def test_an_entity_may_hold_markup():
+    xml = '<!DOCTYPE TEI [<!ENTITY k "<hi>ki</hi>raly">]>' + tei("<p>az &k;</p>")
+    assert read(xml, "a.xml").text == "az kiraly\n"
+    assert written(read(edited(xml), "a.xml"), "text") == b"AZ KIRALY\n"
+
+
+def test_p4_has_its_languages_and_forms_in_other_attributes():
+    body = '<p>az <orig reg="úr">vr</orig> <hi lang="lat">pater</hi></p>'
+    document = read(f'<TEI.2><text lang="hun"><body>{body}</body></text></TEI.2>', "a.xml")
+    assert written(document, "text").decode() == "AZ úr pater\n"
+
+
+def test_no_choice_is_put_where_the_schema_allows_none():
+    xml = tei("<sp><quote>meg</quote><quote>zocot</quote></sp><p><ex>es is</ex></p>")
+    document = read(xml, "a.xml")
+    units = joined_in_pairs(document)[:1] + shouted_units(document.content)[-2:]
+    root = etree.fromstring(written(document, "tei", units))
+    assert {etree.QName(each.getparent()).localname for each in root.iter("{*}choice")} == {"quote"}
+    assert "2 words left without a <reg>" in notes(document)
 
 
 def test_pages_and_lines_are_loci():
@@ -139,6 +191,7 @@ def test_a_prefixed_namespace_and_the_prolog_are_kept():
 LEAVES = [
     *("az", "ki", "raly", "o̗", " ", " ", "\n  ", ",", "-", "&amp;", "&lt;", "&#13;", "[", "]"),
     *("<lb/>", '<lb break="no"/>', "<pb/>", "<gap/>", "<!-- <x> -->", "<?pi a>b?>", "<ex>e s</ex>"),
+    *("<am>⁊</am>", "<g/>", "<pc>,</pc>"),
     *("<g>r</g>", "<choice><orig>vr</orig> <reg>úr</reg></choice>", "<w>ez</w>"),
 ]
 WRAPPERS = [

@@ -1,11 +1,14 @@
 """The readers of pairs, verses, modern text and rule tables."""
 
+from pathlib import Path
+
 import pytest
 
 from normalizer.errors import InputError
 from normalizer.formats.modern import modern_files, read_modern
 from normalizer.formats.pairs import read_pairs, write_pairs
 from normalizer.formats.rule_table import read_rule_table
+from normalizer.formats.source import Source
 from normalizer.formats.verses import read_verses, verse_files
 
 
@@ -15,7 +18,7 @@ def save(tmp_path):
         path = tmp_path / name
         path.parent.mkdir(exist_ok=True)
         path.write_text(text, encoding="utf-8")
-        return path
+        return Source.from_path(path)
 
     return save
 
@@ -59,7 +62,7 @@ def test_written_pairs_are_read_back(tmp_path):
     pairs = [("==fel", "fél"), None, ("'==fel", "'s"), ('"', "-e")]
     with (tmp_path / "pairs.tsv").open("wb") as stream:
         write_pairs(pairs, stream)
-    assert read_pairs(tmp_path / "pairs.tsv") == pairs
+    assert read_pairs(Source.from_path(tmp_path / "pairs.tsv")) == pairs
 
 
 @pytest.mark.parametrize(
@@ -76,13 +79,37 @@ def test_bad_pairs_are_explained(save, text, message):
         read_pairs(save(text))
 
 
-def test_verses_are_joined_by_locus_and_occurrence(save):
+def test_what_is_left_out_of_pairs_is_said(save):
+    source = save("Proba\nold\tnew\tx\nvr\tNA\nNA\tna\n#N/A\taz\nNA\tNA\nzo\t?\nez\t\tegy\n")
+    assert read_pairs(source) == [("NA", "na")]
+    assert list(source.notes) == [
+        "left out 5 rows with a side missing (lines 3, 5, 6, 7, 8)",
+        "set aside: the title above the table (1 word, 5 characters)",
+        "set aside: the column 'x' (1 word, 3 characters)",
+    ]
+
+
+@pytest.mark.parametrize("columns", ["forrás,Második", "1, 3"])
+def test_the_columns_of_pairs_can_be_named(columns):
+    table = "forrás\telső\tmásodik\nvylag\tvillog\tvilág\nygen\tigény\tigen\n"
+    source = Source(table.encode(), "a.tsv", column=columns)
+    assert read_pairs(source) == [("vylag", "világ"), ("ygen", "igen")]
+
+
+def test_only_the_checked_words_of_a_workbench_export_are_pairs(save):
+    rows = ["vr\túr\tconfirmed", "zo\tszó\tsuggested", "ez\tez\tautomatic", "ew\tő\tedited"]
+    source = save("\n".join(["original\tnormalized\tstatus", *rows]))
+    assert read_pairs(source) == [("vr", "úr"), None, ("ew", "ő")]
+    assert list(source.notes) == ["left out 2 rows that nobody has checked (lines 3, 4)"]
+
+
+def test_verses_are_joined_by_locus_and_occurrence(save, tmp_path):
     rows = ["1\taz ur", "1\tez ur", "2\tcsak itt", "3\taz §§ ez", "4\taz §§ ez", "5\t"]
     original = save("".join(f"Mt\t1\t{row}\n" for row in rows), "X_b.tsv")
     rows = ["5\taz úr", "4\taz ez", "3\taz 1 §§ ez 2", "1\taz úr", "1\tez úr"]
-    save("".join(f"Mt\t1\t{row}\n" for row in rows), "X_n.tsv")
-    assert verse_files(original.parent) == [original]
-    verses = read_verses(original)
+    normalized = save("".join(f"Mt\t1\t{row}\n" for row in rows), "X_n.tsv")
+    assert verse_files(tmp_path) == [tmp_path / "X_b.tsv"]
+    verses = read_verses(original, normalized)
     assert verses.pairs == [("az ur", "az úr"), ("ez ur", "ez úr"), ("az", "az 1"), ("ez", "ez 2")]
     assert verses.skipped == {"no partner": 1, "no text": 1, "unequal §§": 1}
 
@@ -116,7 +143,7 @@ def test_counts_as_spreadsheets_write_them(save, count):
 
 
 def test_modern_folders_are_searched_in_order(save, tmp_path):
-    files = [save("az", name) for name in ("a.txt", "b/a.txt")]
+    files = [Path(save("az", name).name) for name in ("a.txt", "b/a.txt")]
     save("az", ".hidden")
     assert modern_files([tmp_path, files[0]]) == files
 
@@ -139,4 +166,4 @@ def test_a_bad_rule_is_named(save, row):
 def test_exports_that_were_joined_into_one_file(tmp_path):
     path = tmp_path / "pairs.tsv"
     path.write_bytes("original\tnormalized\nvr\túr\n".encode("utf-8-sig") * 2)
-    assert read_pairs(path) == [("vr", "úr")] * 2
+    assert read_pairs(Source.from_path(path)) == [("vr", "úr")] * 2

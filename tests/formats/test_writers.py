@@ -16,8 +16,9 @@ from normalizer.errors import LimitError
 from normalizer.formats import writers
 from normalizer.formats.document import Decision
 from normalizer.formats.pairs import read_pairs
+from normalizer.formats.source import Source
 from normalizer.formats.writers import xlsx
-from tests.formats.samples import read, shouted_units, written
+from tests.formats.samples import COMPOSED, read, shouted_units, written
 
 TABLES = ["tsv", "csv", "xlsx"]
 COLUMNS = ["locus", "original", "normalized", "confidence", "alternatives"]
@@ -65,7 +66,9 @@ def test_an_export_holds_no_formula_and_trains_the_same_pairs(tmp_path_factory, 
     path = tmp_path_factory.getbasetemp() / f"export.{format}"
     path.write_bytes(written(document, format))
     assert len(cells(path.read_bytes(), format)) == len(tokens) + 2
-    assert read_pairs(path) == [(u.original, u.normalized) for u in shouted_units(document.content)]
+    assert read_pairs(Source.from_path(path)) == [
+        (u.original, u.normalized) for u in shouted_units(document.content)
+    ]
 
 
 def test_a_long_workbook_goes_on_in_further_sheets(monkeypatch):
@@ -98,8 +101,10 @@ def test_conllu():
     first, second, third = conllu.parse(
         written(read("az ki-\nraly. ur |\n\nez"), "conllu").decode()
     )
-    assert first.metadata == {"sent_id": "1", "text": "az ki-@@raly."}
+    assert first.metadata == {"sent_id": "1", "text": "az kiraly.", "text_norm": "AZ KIRALY."}
+    assert first[1]["form"] == "kiraly"
     assert first[1]["misc"] == {
+        "Written": "ki-@@raly",
         "Norm": "KIRALY",
         "Confidence": "0.500",
         "Locus": "l. 1",
@@ -110,6 +115,74 @@ def test_conllu():
     assert third[0]["form"] == "ez"
 
 
+def test_a_split_is_a_multiword_token():
+    document = read("egfel ez")
+    first, second = shouted_units(document.content)
+    data = written(document, "conllu", [replace(first, normalized="egy fél"), second])
+    (sentence,) = conllu.parse(data.decode())
+    assert [(token["id"], token["form"], token["misc"]["Norm"]) for token in sentence] == [
+        ((1, "-", 2), "egfel", "egy fél"),
+        (1, "egy", "egy"),
+        (2, "fél", "fél"),
+        (3, "ez", "EZ"),
+    ]
+    assert [unit.normalized for unit in read(data, "a.conllu").settled] == ["egy fél", "EZ"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Anno 1662. Die xii. May.|Te N. uram",
+        "az (ur. Ment? El.) es ez.|„Az ur!”|(Ez is.)|Vege",
+        "az ( ur . Ment ) el",
+    ],
+)
+def test_where_sentences_end(text):
+    sentences = conllu.parse(written(read(text.replace("|", " ")), "conllu").decode())
+    assert "|".join(sentence.metadata["text"] for sentence in sentences) == text
+
+
+def test_conllu_keeps_its_tokens_sentences_and_annotations():
+    rows = [
+        "# sent_id = a",
+        "# text = meg zocot. Az",
+        "1\tmeg zocot\tmegszokik\tVERB\tV\tMood=Ind\t0\troot\t_\tSpaceAfter=No",
+        "2\t.\t.\tPUNCT\t_\t_\t1\tpunct\t_\t_",
+        "3-4\tAz\t_\t_\t_\t_\t_\t_\t_\t_",
+        "3\ta\ta\tDET\t_\t_\t1\tdet\t_\t_",
+        "4\tz\tz\tX\t_\t_\t1\tdep\t_\t_",
+        "",
+        "1\tvr\túr\tNOUN\t_\t_\t0\troot\t_\tNorm=úr|Own=1",
+    ]
+    document = read("\n".join(rows), "a.txt")
+    assert written(document, "text").decode() == "MEG ZOCOT. AZ\núr\n"
+    once = written(document, "conllu")
+    lines = [line for line in once.decode().split("\n") if "text_norm" not in line]
+    assert [line.split("\t")[:9] for line in lines[:-2]] == [row.split("\t")[:9] for row in rows]
+    assert lines[2].endswith("Norm=MEG ZOCOT|Confidence=0.900|SpaceAfter=No")
+    assert lines[8].endswith("Norm=úr|Confidence=1.000|Status=confirmed|Own=1")
+    assert written(read(once, "a.conllu"), "conllu") == once
+    assert json.loads(written(document, "jsonl").splitlines()[0])["columns"]["lemma"] == "megszokik"
+
+
+def test_vertical_has_documents_pages_and_sentences():
+    assert written(read("az ki-\nraly. Ment <\n\fel", "a&b.txt"), "vertical").decode().split(
+        "\n"
+    ) == [
+        '<doc id="a&amp;b">',
+        *(
+            '<page n="1">',
+            '<s n="1">',
+            "az\tAZ\t0.900\tp. 1 l. 1",
+            "kiraly\tKIRALY\t0.500\tp. 1 l. 1",
+        ),
+        *("<g/>", ".\t.\t0.900\tp. 1 l. 2", "</s>"),
+        *('<s n="2">', "Ment\tMENT\t0.900\tp. 1 l. 2", "&lt;\t&lt;\t0.900\tp. 1 l. 2", "</s>"),
+        *("</page>", '<page n="2">', '<s n="2">', "el\tEL\t0.900\tp. 2 l. 1", "</s>", "</page>"),
+        *("</doc>", ""),
+    ]
+
+
 def test_html_marks_doubt_and_charts_each_page():
     view = html.fromstring(written(read("az ygen\n\fur"), "html"))
     assert [word.text_content() for word in view.find_class("doubtful")] == ["ygen YGEN"]
@@ -117,7 +190,7 @@ def test_html_marks_doubt_and_charts_each_page():
     assert view.xpath("//@href | //@src") == ["#p1", "#p2"]
 
 
-@pytest.mark.parametrize("format", [name for name in writers.NAMES if name != "text"])
+@pytest.mark.parametrize("format", [name for name in COMPOSED if name != "text"])
 def test_a_book_on_one_line_is_written_as_its_units_come(format):
     document = read("az " * 8000)
     stream = BytesIO()
@@ -132,7 +205,7 @@ def test_a_book_on_one_line_is_written_as_its_units_come(format):
     assert sizes[-1] > sizes[0]
 
 
-@pytest.mark.parametrize("format", writers.NAMES)
+@pytest.mark.parametrize("format", COMPOSED)
 def test_a_writer_says_whether_it_shows_candidates(format):
     document = read("az ygen")
     bare = [replace(unit, candidates=()) for unit in shouted_units(document.content)]
@@ -171,7 +244,7 @@ def test_text_stays_text_in_html_and_tei():
     assert not etree.fromstring(written(document, "tei", None, decisions)).findall(".//{*}script")
 
 
-@pytest.mark.parametrize("format", [name for name in writers.NAMES if name != "text"])
+@pytest.mark.parametrize("format", [name for name in COMPOSED if name != "text"])
 def test_decisions_are_exported(format):
     decisions = {3: Decision("edited", "Annotator", "halvány", "wr")}
     data = written(read("az vr"), format, None, decisions)

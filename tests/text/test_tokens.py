@@ -14,7 +14,7 @@ PIECES = [
     *("\r\n", "\n\n", "-@@", "== ==", "-\n", "§§", "[...]", "ygen", "≠", "≮"),
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
-bracket_meanings = st.sampled_from(["undecided", "restored", "deleted"])
+bracket_meanings = st.sampled_from(["undecided", "restored", "deleted", "[]=restored,<>=deleted"])
 seeded = settings(derandomize=True, max_examples=400, deadline=None)
 
 
@@ -34,6 +34,10 @@ def readings(text, **options):
         ("vr :| ur .|. ' ¶", ["vr", "«:|»", "ur", "«.|.»", "«'»", "«¶»"]),
         ("ke· mene· a·", ["ke·", "mene", "«·»", "a·"]),
         ("ki@@ral ki-@@ral ki-@@-ral ki@ral", ["kiral"] * 4),
+        ("n=30 a=b =e f=", ["n", "«=»", "«30»", "a", "«=»", "b", "«=»", "e", "f", "«=»"]),
+        ("nev@pelda.hu @az", ["nev", "«@»", "pelda", "«.»", "hu", "«@»", "az"]),
+        ("„ki- “\n„ral »ki-\n» ral", ["«„»", "kiral", "«»»", "kiral"]),
+        ("ki¬@@ral ki-“@@„ral", ["kiral"] * 2),
         ("ki-@@ ral :-@@az", ["ki", "ral", "«:»", "az"]),
         ("eg== ==fel az-== ==ne== ==is", ["eg", "fel", "az", "ne", "is"]),
         ("eg==\n==fel eg-==@@fel", ["eg", "fel", "eg fel"]),
@@ -52,7 +56,7 @@ def test_tokens(text, expected):
     assert readings(text) == expected
 
 
-@pytest.mark.parametrize("sign", ["-", "¬", "⸗", "=", "\u00ad", "-@@", " ¬"])
+@pytest.mark.parametrize("sign", ["-", "¬", "⸗", "⹀", "=", "\u00ad", "-@@", " ¬"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \n  ", "\n\f"])
 def test_a_word_broken_at_a_line_end_is_read_whole(sign, line_end):
     assert readings(f"az ki{sign}{line_end}raly") == ["az", "kiraly"]
@@ -65,6 +69,7 @@ def test_a_word_broken_at_a_line_end_is_read_whole(sign, line_end):
         ("[k]ez", ["kez/ez"], ["kez"], ["ez"]),
         ("ha-@@-<z>za", ["hazza/haza"], ["hazza"], ["haza"]),
         ("(az)", ["«(az)»"], ["az"], [""]),
+        ("(az.)", ["«(»", "az", "«.»", "«)»"], ["az", "«.»", ""], ["", "«.»", ""]),
         ("ha[..]ng", ["hang"], ["hang"], ["hang"]),
         ("<az to> ez", ["«<»", "az", "to", "«>»", "ez"], ["az", "to", "ez"], ["", "", "ez"]),
     ],
@@ -75,6 +80,37 @@ def test_brackets(text, undecided, restored, deleted):
     assert readings(text, brackets="deleted") == deleted
     assert any(token.undecided for token in tokenize(text))
     assert not any(token.undecided for token in tokenize(text, brackets="deleted"))
+
+
+@pytest.mark.parametrize(
+    ("brackets", "expected"),
+    [
+        ("[]=restored,<>=deleted", ["harang", "kez", "", "tuz/tz", "egy"]),
+        (" <> = deleted, restored", ["harang", "kez", "", "tuz", "egy"]),
+        ("[]=deleted", ["haang", "kelz/kez", "«<az>»", "tuz/tz", "ey"]),
+    ],
+)
+def test_each_kind_of_bracket_has_its_own_meaning(brackets, expected):
+    assert readings("ha[r]ang ke<l>z <az> t{u}z e[g<x>]y", brackets=brackets) == expected
+
+
+@pytest.mark.parametrize(
+    ("word", "gaps"),
+    [
+        ("[...]nak", ("[...]", "")),
+        ("len<..>", ("", "<..>")),
+        ("[---]en[…]", ("[---]", "[…]")),
+        ("ki[r...]", ("", "[...]")),
+        ("ha[..]ng", ("", "")),
+        ("ha[r]ang", None),
+    ],
+)
+def test_gaps_at_a_words_edges_stay_in_its_forms(nz, word, gaps):
+    assert [token.gaps for token in tokenize(word)] == [gaps]
+    for brackets in ("undecided", "restored", "deleted") if gaps else ():
+        (unit,) = nz.normalize(word, brackets=brackets).units
+        assert unit.doubtful
+        assert all(c.form.startswith(gaps[0]) and c.form.endswith(gaps[1]) for c in unit.candidates)
 
 
 def test_only_neighbouring_words_are_joinable():

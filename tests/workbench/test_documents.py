@@ -9,7 +9,9 @@ from lxml import etree
 
 from normalizer.formats import writers
 from normalizer.formats.pairs import read_pairs
+from normalizer.formats.source import Source
 from normalizer.service.workbench.layout import MAX_PAGE_UNITS
+from tests.formats.samples import COMPOSED
 from tests.workbench.manuscript import TEXT, Manuscript, seen
 
 TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader/><text><body><p>
@@ -106,7 +108,7 @@ def annotated(server, request):
 
 
 def test_every_format_has_the_decisions(annotated):
-    for name in writers.NAMES:
+    for name in COMPOSED:
         reply = annotated.export(name)
         assert reply.headers["content-disposition"].startswith("attachment")
         if name != "xlsx":
@@ -123,10 +125,50 @@ def test_every_format_has_the_decisions(annotated):
     assert all(unit["candidates"][0]["form"] == unit["normalized"] for unit in units)
 
 
+@pytest.mark.parametrize("format", ["tsv", "xlsx", "tei", "conllu"])
+def test_an_export_uploads_again_with_its_work(server, annotated, format):
+    def work(manuscript):
+        fields = ("spelling", "normalized", "status", "annotator", "note", "source")
+        return [[word[field] for field in fields] for word in manuscript.words()]
+
+    annotated.step("accept", "C", confidence=0.99)
+    name = "again" + writers.extension(format)
+    again = Manuscript(server.client, annotated.export(format).content, name)
+    assert work(again) == work(annotated)
+    again.choose(again.word("egÿ"), "egyy", "D")
+    third = Manuscript(server.client, again.export(format).content, name)
+    assert work(third) == work(again)
+
+
+def test_a_form_typed_into_an_export_is_never_replaced_by_a_guess(server, tale):
+    table = tale.export("tsv").text.replace("\tharom\thárom\t", "\tharom\thármacska\t")
+    word = Manuscript(server.client, table, "tale.tsv").word("harom")
+    assert (word["normalized"], word["status"]) == ("hármacska", "automatic")
+
+
+def test_brackets_have_a_meaning_each_and_notes_are_kept(server):
+    text = TEI.replace("egfel", "v[a]la &lt;rossz&gt; <del>ez</del>")
+    manuscript = Manuscript(server.client, text, "a.xml", brackets="[]=restored,<>=deleted")
+    assert manuscript.export("text").text.split()[-1] == "vala"
+    assert manuscript.get()["notes"] == ["set aside: struck-out text (1 word, 2 characters)"]
+
+
+def test_the_markup_survives_a_reader_that_has_changed(server):
+    manuscript = Manuscript(server.client, TEI, "tale.xml")
+    manuscript.choose(manuscript.word("harom"), "hárum")
+    longer = TEI.replace("Vala egy", "Vala <hi>most</hi> egy").encode()
+    with closing(sqlite3.connect(server.database)) as connection, connection:
+        update = "UPDATE sources SET content = ? WHERE document = ?"
+        connection.execute(update, (longer, manuscript.id))
+    root = etree.fromstring(manuscript.export("tei").content)
+    assert root.findtext(".//{*}hi") == "most"
+    assert root.find(".//{*}choice[{*}orig='harom']").findtext("{*}reg") == "hárum"
+
+
 def test_the_checked_pairs_are_input_for_training(annotated, tmp_path):
     path = tmp_path / "pairs.tsv"
     path.write_bytes(annotated.export("pairs").content)
-    pairs = [pair for pair in read_pairs(path) if pair]
+    pairs = [pair for pair in read_pairs(Source.from_path(path)) if pair]
     assert pairs == [("zegen", "szögény"), ("harom leanÿa", "háromleánya"), ("egÿ", "egy")]
 
 

@@ -38,6 +38,6 @@ def _recognize(source: "Source") -> str:
     if not source.data.strip():
         raise source.error("is empty")
     raise source.error(
-        "is not plain text, DOCX, a table, TEI, PAGE or ALTO; save it as one of these, "
+        "is not plain text, DOCX, a table, TEI, CoNLL-U, PAGE or ALTO; save it as one of these, "
         "or name its format with --from"
     )

@@ -8,7 +8,7 @@ _ROOTS = ("TEI", "teiCorpus", "TEI.2")
 
 
 def recognizes(source: Source) -> bool:
-    return root_name(source) in _ROOTS
+    return root_name(source.data) in _ROOTS
 
 
 def read(source: Source) -> Document:

@@ -1,10 +1,11 @@
 """Plain running text."""
 
 from normalizer.formats.document import Document
+from normalizer.formats.pages.line_numbers import take_line_numbers
 from normalizer.formats.source import Source
 
 # Read as text, these would have their markup normalized.
-_OTHER_EXTENSIONS = {".xml", ".html", ".htm", ".json", ".jsonl", ".conllu", ".xls", ".doc"}
+_OTHER_EXTENSIONS = {".xml", ".html", ".htm", ".json", ".jsonl", ".xls", ".doc"}
 _OTHER_OPENINGS = (b"<?xml", b"<!doctype", b"{\\rtf", b"%pdf", b"pk\3\4", b"\xd0\xcf\x11\xe0")
 
 
@@ -14,4 +15,4 @@ def recognizes(source: Source) -> bool:
 
 
 def read(source: Source) -> Document:
-    return Document(source, "text", source.text)
+    return take_line_numbers(Document(source, "text", source.text))

@@ -11,7 +11,7 @@ from normalizer.text.marks import LETTER
 def text_column(table: Table) -> int:
     """The column given by the user, or found by its name, or the only one that can hold text."""
     if table.source.column is not None:
-        return _asked_column(table, table.source.column)
+        return _asked_column(table, table.source.column, "--column")
     found = _named_originals(table) or _textual_columns(table)
     if len(found) == 1 or table.width <= 1:
         return found[0] if found else 0
@@ -22,6 +22,12 @@ def text_column(table: Table) -> int:
 
 def pair_columns(table: Table) -> tuple[int, int]:
     """The original's column and the normalization's."""
+    if table.source.column is not None:
+        asked = table.source.column.split(",")
+        if len(asked) != 2:
+            raise table.source.error("give --pair-columns two names or numbers, as in `old,new`")
+        left, right = (_asked_column(table, name.strip(), "--pair-columns") for name in asked)
+        return left, right
     originals, normalized = _named_originals(table), named(table, names.NORMALIZED)
     if table.is_export:
         normalized = [table.keys.index("normalized")]
@@ -38,8 +44,9 @@ def pair_columns(table: Table) -> tuple[int, int]:
             table.line_of(0),
         )
     raise table.source.error(
-        "which columns hold the pairs is ambiguous; name them `original` and `normalized` in a "
-        f"header row. They are: {_describe(table, list(range(table.width)))}"
+        "which columns hold the pairs is ambiguous; choose two with --pair-columns, or name them "
+        "`original` and `normalized` in a header row. "
+        f"They are: {_describe(table, list(range(table.width)))}"
     )
 
 
@@ -53,11 +60,32 @@ def locus_columns(table: Table, text: int) -> list[int]:
     return found or [i for i in range(text) if i not in textual and table.sample(i)]
 
 
+def worked_columns(table: Table) -> tuple[int, int] | None:
+    """The columns of the originals and their forms, if the table holds someone's work. Naming a
+    column asks for a fresh normalization."""
+    if table.source.column is not None or table.corpus_loci:
+        return None
+    if table.is_export:
+        return table.keys.index("original"), table.keys.index("normalized")
+    originals, forms = named(table, names.WORKED_ORIGINAL), named(table, names.WORKED_NORMALIZED)
+    return (originals[0], forms[0]) if len(originals) == len(forms) == 1 else None
+
+
+def declares_tokens(table: Table, text: int) -> bool:
+    return (
+        bool(table.corpus_loci) or "confidence" in table.keys or text in named(table, names.TOKEN)
+    )
+
+
 def holds_tokens(table: Table, text: int) -> bool:
     """Whether each row is one unit, as opposed to a verse or a line."""
-    if table.corpus_loci or "confidence" in table.keys or text in named(table, names.TOKEN):
+    if declares_tokens(table, text):
         return True
-    return not _is_prose(table.sample(text))
+    lengths = [len(cell.split()) for cell in table.sample(text)]
+    in_phrases = sum(length for length in lengths if length > 1)
+    if text in named(table, names.VERSE):
+        return not in_phrases
+    return 2 * in_phrases <= sum(lengths)
 
 
 def named(table: Table, wanted: Container[str]) -> list[int]:
@@ -72,7 +100,7 @@ def _named_originals(table: Table) -> list[int]:
     return [index for index in found if not is_numbering(table.sample(index))] or found
 
 
-def _asked_column(table: Table, asked: str) -> int:
+def _asked_column(table: Table, asked: str, option: str) -> int:
     found = named(table, {names.key(asked)})
     if len(found) == 1:
         return found[0]
@@ -80,7 +108,7 @@ def _asked_column(table: Table, asked: str) -> int:
         return int(asked) - 1
     problem = "several columns are called" if found else "there is no column"
     choices = _describe(table, list(range(table.width)))
-    raise table.source.error(f"{problem} {asked!r}; give --column one of: {choices}")
+    raise table.source.error(f"{problem} {asked!r}; give {option} one of: {choices}")
 
 
 def _textual_columns(table: Table) -> list[int]:

@@ -20,14 +20,14 @@ _NEEDS_QUOTES = re.compile(r'[",;]')
 csv.field_size_limit(MAX_FILE_BYTES)
 
 
-def read_cells(source: Source) -> Rows:
-    """One row for each record, empty ones included."""
+def read_cells(source: Source) -> tuple[Rows, str]:
+    """One row for each record, empty ones included, and the separator."""
     text = source.text.removesuffix("\n")
     if declared := _DECLARED.match(text):
         text = text[declared.end() - 1 :]
     separator = declared[1] if declared else _separator(text, source.extension == ".csv")
     if separator == "\t":
-        return _split_at_tabs(text)
+        return _split_at_tabs(text), separator
     reader = csv.reader(StringIO(text), delimiter=separator, strict=True, skipinitialspace=True)
     rows: Rows = []
     try:
@@ -40,7 +40,7 @@ def read_cells(source: Source) -> Rows:
         ) from None
     if separator == ",":
         _check_widths(source, rows)
-    return rows
+    return rows, separator
 
 
 def _check_widths(source: Source, rows: Rows) -> None:

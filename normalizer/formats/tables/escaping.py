@@ -6,9 +6,8 @@ apostrophe. Other cells stay as they are, so `'s` is never confused with an esca
 
 import re
 
-from normalizer.text.marks import BREAK_SIGNS
+from normalizer.text.marks import LINE_BREAK
 
-_BROKEN = re.compile(rf"(?<=[{BREAK_SIGNS}])(?:@@)?[^\S\n]*+\n\s*+")
 _NEEDS_ESCAPE = re.compile(r"""'*+\s*+[-=+@"]""")
 
 
@@ -22,4 +21,13 @@ def unescape(cell: str) -> str:
 
 def on_one_line(cell: str) -> str:
     """The cell without tabs and line ends. One inside a word becomes the corpus's `@@`."""
-    return cell if cell.isprintable() else " ".join(_BROKEN.sub("@@", cell).split())
+    if cell.isprintable():
+        return cell
+    return " ".join(LINE_BREAK.sub(lambda found: _flattened(found[0]), cell).split())
+
+
+def _flattened(line_break: str) -> str:
+    before, line_end, after = line_break.partition("\n")
+    if not line_end:
+        return line_break
+    return "".join(f"{before.replace('@@', '')}@@{after}".split())

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from normalizer.formats.edition import Edition, other_forms
 from normalizer.formats.tables import names
 from normalizer.formats.tables.escaping import escape, on_one_line
+from normalizer.formats.tables.work import ALTERNATIVE_SEPARATOR
 
 CONFIDENCE_COLUMN = 3
 _COLUMNS = ("locus", "original", "normalized", "confidence", "alternatives")
@@ -19,7 +20,7 @@ def export_rows(edition: Edition) -> Iterator[tuple[list[str], bool]]:
     document = edition.document
     own = _COLUMNS + (() if edition.decisions is None else _DECISION_COLUMNS)
     keys = [names.key(name) for name in document.columns]
-    carried = [index for index, key in enumerate(keys) if key != "locus"]
+    carried = [index for index in document.other_columns if keys[index] != "locus"]
     header = [document.columns[index] + " (input)" * (keys[index] in own) for index in carried]
     yield [*own, *map(on_one_line, header)], False
 
@@ -33,8 +34,8 @@ def export_rows(edition: Edition) -> Iterator[tuple[list[str], bool]]:
                 locus,
                 on_one_line(unit.original),
                 on_one_line(unit.normalized),
-                f"{unit.confidence:.3f}",
-                on_one_line(" | ".join(other_forms(unit))),
+                edition.confidence(unit),
+                on_one_line(ALTERNATIVE_SEPARATOR.join(other_forms(unit))),
             ]
             if decision := edition.decision(unit):
                 uncorrected = row[1] if decision.transcription else ""

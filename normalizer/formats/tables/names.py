@@ -5,13 +5,17 @@ import unicodedata
 TOKEN = frozenset({"form", "token", "word"})
 TEXT = TOKEN | {"original", "text", "betűhű"}
 TEXT_SYNONYMS = frozenset(
-    {"orig", "old", "historical", "transcription", "eredeti", "szöveg", "szó", "szóalak"}
+    {"orig", "old", "historical", "transcription", "eredeti", "szöveg", "szó", "szóalak"} | {"régi"}
 )
 """Name the text column only when nothing in `TEXT` does."""
 NORMALIZED = frozenset(
     {"normalized", "normalised", "normalization", "normalisation", "norm", "reg", "modern", "new"}
-    | {"gold", "normalizált", "normalizálás", "mai"}
+    | {"gold", "normalizált", "normalizálás", "mai", "új"}
 )
+WORKED_ORIGINAL = frozenset({"original", "orig", "betűhű", "eredeti"})
+WORKED_NORMALIZED = frozenset({"normalized", "normalised", "norm", "reg", "normalizált"})
+"""A table with a column of each of these holds someone's work, not a text to be normalized."""
+VERSE = frozenset({"text", "szöveg"})
 LOCUS = (
     *("locus", "lókusz", "book", "könyv", "chapter", "fejezet", "folio", "fólió", "levél"),
     *("page", "lap", "oldal", "verse", "vers", "line", "sor"),

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from statistics import median_high
+
+from rapidfuzz.fuzz import ratio
 
 from normalizer.formats.archive import holds_folder
 from normalizer.formats.source import Source
@@ -16,6 +18,10 @@ from normalizer.text.marks import LETTER
 MAX_COLUMNS = 256
 """The most columns in a table."""
 
+FENCE = "```"
+"""Stands around a table that was copied from Markdown."""
+
+_TOTALS = ("total", "összesen")
 _HEADER_WITHIN = 30
 _SAMPLE_ROWS = 2000
 
@@ -31,12 +37,14 @@ class Table:
     """The body. Cells are stripped; an empty row is `[]`, and others may differ in length."""
     corpus_loci: int = 0
     """In one of the Old Hungarian Corpus's token tables, the number of locus columns."""
+    separator: str = ""
+    """Empty in a workbook."""
 
     @cached_property
     def keys(self) -> list[str]:
         return [names.key(name) for name in self.header]
 
-    @cached_property
+    @property
     def width(self) -> int:
         return max(len(self.header), max(map(len, self.rows), default=0))
 
@@ -47,6 +55,17 @@ class Table:
     def line_of(self, index: int) -> int:
         """The number that an editor or a spreadsheet shows for `rows[index]`."""
         return len(self.above) + index + 1
+
+    def set_title_aside(self) -> None:
+        for row in self.above[: len(self.above) - bool(self.header)]:
+            self.source.notes.set_aside("the title above the table", " ".join(row))
+
+    def set_aside_all_but(self, read: set[int]) -> None:
+        """Note the title, and the columns other than these."""
+        self.set_title_aside()
+        for index in sorted(set(range(self.width)) - read):
+            what = f"the column {self.name(index)!r}" if self.header else self.name(index)
+            self.source.notes.set_aside(what, " ".join(self.column(index)))
 
     def column(self, index: int) -> list[str]:
         return [row[index] if index < len(row) else "" for row in self.rows]
@@ -68,7 +87,9 @@ def read_table(source: Source) -> Table:
     if source.extension == ".xlsx" or holds_folder(source, "xl/"):
         table = _from_workbook(source)
     else:
-        table = _from_rows(source, read_cells(source))
+        rows, separator = read_cells(source)
+        table = _from_rows(source, rows)
+        table.separator = separator
     if table.width > MAX_COLUMNS:
         raise source.too_large(f"has more than {MAX_COLUMNS} columns")
     if table.is_export:
@@ -92,25 +113,34 @@ def _sample(rows: Rows, index: int) -> list[str]:
 
 
 def _from_workbook(source: Source) -> Table:
-    """The first sheet with a known column name, continued by those with the same header."""
-    tables = {name: _from_rows(source, rows) for name, rows in read_sheets(source).items()}
+    """The first sheet with a known column name, continued by those with the same header. A hidden
+    sheet may be an old copy, so it is read only if there is no other."""
+    sheets = read_sheets(source)
+    shown = [sheet for sheet in sheets if not sheet.is_hidden] or sheets
+    tables = {sheet.name: _from_rows(source, sheet.rows) for sheet in shown}
     if not tables:
         return Table(source, [], [], [])
     first = max(
         tables.values(),
         key=lambda table: 1e9 if _is_header(source, table.header) else len(table.rows),
     )
-    for name, table in tables.items():
-        if table is not first and table.keys and table.keys == first.keys:
+    for sheet in sheets:
+        table = tables.get(sheet.name)
+        if table is first:
+            continue
+        if table and table.keys and table.keys == first.keys:
+            table.set_title_aside()
             first.rows += table.rows
-        elif table is not first:
-            source.notes.append(f"the sheet {name!r} was not read; save it as a file of its own")
+        else:
+            what = f"the {'hidden ' * sheet.is_hidden}sheet {sheet.name!r}"
+            source.notes.set_aside(what, " ".join(chain.from_iterable(sheet.rows)))
     return first
 
 
 def _from_rows(source: Source, written: Rows) -> Table:
     rows = [[cell.strip() for cell in row] for row in written]
     rows = [row if any(row) else [] for row in rows]
+    _set_ending_aside(source, rows)
     filled = [index for index, row in enumerate(rows[:_SAMPLE_ROWS]) if row]
     if not filled:
         return Table(source, [], [], rows)
@@ -140,11 +170,23 @@ def _from_rows(source: Source, written: Rows) -> Table:
     first = filled[0]
     if usual > 1:
         first = next(index for index in filled if _filled(rows[index]) > 1 or not rows[index][0])
-    if first > filled[0]:
-        source.notes.append(f"the rows above line {first + 1} were taken for a title")
-    if _heads_numbers(rows[first], rows[first + 1 :]):
+    heading, body = rows[first], rows[first + 1 :]
+    if _heads_numbers(heading, body) or (source.column and _heads_text(heading, body)):
+        source.notes.add(f"line {first + 1} was taken for the header")
         return table(first + 1, rows[first])
     return table(first, [])
+
+
+def _set_ending_aside(source: Source, rows: Rows) -> None:
+    """Empty the last row if it only closes the table: a fence, or a spreadsheet's totals."""
+    last = next((row for row in reversed(rows) if row), None)
+    if last is None:
+        return
+    first, *rest = filter(None, last)
+    is_total = first.lower().rstrip(":") in _TOTALS and rest and not LETTER.search("".join(rest))
+    if is_total or (first == FENCE and not rest):
+        source.notes.set_aside("the line that closes the table", " ".join(last))
+        last.clear()
 
 
 def _filled(row: list[str]) -> int:
@@ -156,9 +198,9 @@ def _is_header(source: Source, row: list[str]) -> bool:
     keys = [names.key(cell) for cell in row if cell]
     if len(keys) > 1 and len(set(keys)) == 1:
         return False
-    asked = names.key(source.column) if source.column and not source.column.isdecimal() else None
+    asked = [source.column or "", *(source.column or "").split(",")]
     return (
-        asked in keys
+        any(names.key(name) in keys for name in asked if not name.strip().isdecimal())
         or not names.TEXT.isdisjoint(keys)
         or len(names.KNOWN.intersection(keys)) >= min(2, max(1, len(keys)))
     )
@@ -197,3 +239,21 @@ def _heads_numbers(row: list[str], body: Rows) -> bool:
         and any(numbered)
         and not any(map(_is_number, numbered))
     )
+
+
+def _heads_text(row: list[str], body: Rows) -> bool:
+    """Whether a row is a header of names that we do not know, as far as that shows: a cell of it
+    has a known name among its words, or its two cells differ where those of the others agree."""
+    cells = [names.key(cell) for cell in row if cell]
+    if not all(LETTER.search(cell) and len(cell.split()) <= 3 for cell in cells):
+        return False
+
+    def agree(cells: list[str]) -> bool:
+        return any(ratio(a.lower(), b.lower()) > 40 for a, b in pairwise(filter(None, cells)))
+
+    if agree(cells) or not any(body):
+        return False
+    if any(word in names.KNOWN for cell in cells for word in cell.split()):
+        return len(cells) > 1
+    rows = [other for other in body[:_SAMPLE_ROWS] if other]
+    return min(map(len, cells)) > 3 and 2 * sum(map(agree, rows)) > len(rows)

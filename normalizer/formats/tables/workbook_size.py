@@ -47,7 +47,7 @@ def check_workbook_size(source: Source) -> None:
 
 def _rectangle(xml: bytes) -> int:
     """At least the number of cells from A1 to the last filled row and column."""
-    width = max(map(_column_number, set(_FILLED_COLUMN.findall(xml))), default=0)
+    width = max(map(column_number, set(_FILLED_COLUMN.findall(xml))), default=0)
     height = max(map(int, _FILLED_ROW.findall(xml)), default=0)
     if _UNADDRESSED_CELL.search(xml):  # Such a cell comes after the previous one.
         width += max(len(_UNADDRESSED_CELL.findall(row)) for row in _ROW.split(xml))
@@ -56,5 +56,5 @@ def _rectangle(xml: bytes) -> int:
     return width * height
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**power for power, letter in enumerate(letters[:8].upper()[::-1]))

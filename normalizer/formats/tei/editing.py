@@ -3,8 +3,10 @@
 from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
-from normalizer.formats.tei.elements import INLINE, READINGS, WITHOUT_CHOICE
+from normalizer.formats.tei.elements import INLINE, READINGS, WITHOUT_CHOICE, WITHOUT_PHRASES
 from normalizer.formats.tei.markup import Markup, Node, Run
+
+_FORBIDDEN = WITHOUT_CHOICE | WITHOUT_PHRASES
 
 
 class Fragment(NamedTuple):
@@ -28,9 +30,9 @@ class Locator:
         `<hi>az ki</hi>raly`. There is none where the schema allows no `<choice>`.
         """
         runs = self._runs[bisect_right(self._ends, start) : bisect_left(self._starts, end)]
-        if not runs:
+        if not runs or any(_is_cut(run, start, end) for run in (runs[0], runs[-1])):
             return []
-        if len(runs) == 1 and runs[0].node.name not in WITHOUT_CHOICE:
+        if len(runs) == 1 and runs[0].node.name not in _FORBIDDEN:
             return [_clip(runs[0], start, end)]
         host = _host(runs)
         fragments: list[Fragment] = []
@@ -39,7 +41,11 @@ class Locator:
             if fragments and fragments[-1].parent is piece.parent:
                 piece = piece._replace(xml_start=fragments.pop().xml_start)
             fragments.append(piece)
-        return [] if any(part.parent.name in WITHOUT_CHOICE for part in fragments) else fragments
+        return [] if any(part.parent.name in _FORBIDDEN for part in fragments) else fragments
+
+
+def _is_cut(run: Run, start: int, end: int) -> bool:
+    return run.is_element and (run.start < start or end < run.end)
 
 
 def _clip(run: Run, start: int, end: int) -> Fragment:
@@ -60,6 +66,8 @@ def _widen(piece: Fragment, host: Node, start: int, end: int) -> Fragment:
     """Take in the inline elements below the host that hold nothing but this unit."""
     node = piece.parent
     while node is not host and node.parent and start <= node.start and node.end <= end:
+        if node.parent.name in WITHOUT_PHRASES:
+            break
         if node.name in INLINE:
             piece = Fragment(node.xml_start, node.xml_end, node.parent)
         elif node.name not in READINGS:

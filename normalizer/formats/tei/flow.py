@@ -3,6 +3,7 @@
 import unicodedata
 
 from normalizer.formats.document import Place
+from normalizer.text.marks import ends_in_broken_word
 
 SPACE, LINE, PARAGRAPH = " ", "\n", "\n\n"
 _STRENGTH = {"": 0, SPACE: 1, LINE: 2, PARAGRAPH: 3}
@@ -19,6 +20,7 @@ class Flow:
         self._word_goes_on = False
         self._word_ends = False
         self._turned = False
+        self._joined = False
         self._page = ""
         self._pages = 0
         self._line = 0
@@ -28,6 +30,11 @@ class Flow:
         if _STRENGTH[separator] > _STRENGTH[self._separator]:
             self._separator = separator
 
+    def end_cell(self) -> None:
+        """No broken word goes on in the next cell of a table."""
+        if ends_in_broken_word("".join(self.pieces[-6:])):
+            self.separate(PARAGRAPH)
+
     def end_word(self) -> None:
         """A space, if letters would touch here."""
         self._word_ends = True
@@ -36,8 +43,12 @@ class Flow:
         """`break="no"`: the whitespace on either side does not count."""
         self._word_goes_on = True
 
+    def join(self) -> None:
+        """`join`: a space before the next text only lays out the XML."""
+        self._joined = True
+
     def turn(self) -> None:
-        """A new column or page. It starts a line, but ends a word only beside whitespace."""
+        """A printed edition's new page. It starts a line, and ends a word only beside a space."""
         self._turned = True
 
     def start_page(self, label: str | None) -> None:
@@ -59,11 +70,11 @@ class Flow:
         self.pieces += (separator, text)
         self.length = start + len(text)
         self._separator = ""
-        self._word_goes_on = self._word_ends = self._turned = False
+        self._word_goes_on = self._word_ends = self._turned = self._joined = False
         return start
 
     def _pending(self, before: str, after: str) -> str:
-        separator = self._separator
+        separator = "" if self._joined and self._separator == SPACE else self._separator
         between_letters = _in_word(before) and _in_word(after)
         if self._word_goes_on and separator != PARAGRAPH:
             if not self._turned and separator != LINE:

@@ -21,13 +21,15 @@ class Node(Struct, eq=False):
 
 class Run(Struct, frozen=True):
     """A stretch of one text node: the same characters in both strings, or one character that the
-    XML writes as a reference. Line ends and gap signs that the reader supplies are in no run."""
+    XML writes as a reference. Line ends that the reader supplies are in no run."""
 
     start: int
     end: int
     xml_start: int
     xml_end: int
     node: Node
+    is_element: bool = False
+    """It is an empty child of `node` that stands for this text, and so cannot be cut."""
 
 
 @dataclass(frozen=True)

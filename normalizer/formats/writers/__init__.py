@@ -4,14 +4,18 @@ from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 from typing import TYPE_CHECKING, BinaryIO, Protocol, cast
 
+from normalizer.formats import readers
 from normalizer.formats.registry import format_module, format_names
 
 if TYPE_CHECKING:
     from normalizer.formats.document import Decision, Document
     from normalizer.formats.edition import Edition
+    from normalizer.formats.source import Source
     from normalizer.results import Unit
 
 NAMES = format_names(__path__)
+IN_PLACE = {"page": "PcGts", "alto": "alto"}
+"""These give the user's own file back, and so need an input with this root element."""
 
 
 class Writer(Protocol):
@@ -30,8 +34,37 @@ def writer(format: str) -> Writer:
 
 
 def format_of(path: PurePath) -> str | None:
-    """The format that a file name's extension stands for."""
-    return next((name for name in NAMES if path.suffix.lower() in writer(name).EXTENSIONS), None)
+    """The format that a file name's extension stands for: `.page.xml` before `.xml`."""
+    for ending in ("".join(path.suffixes[-2:]), path.suffix):
+        for name in NAMES:
+            if ending.lower() in writer(name).EXTENSIONS:
+                return name
+    return None
+
+
+def extension(format: str, *, archive: bool = False) -> str:
+    """The usual one, or that of an archive where an archive is given back."""
+    extensions = writer(format).EXTENSIONS
+    return extensions[-1] if archive and format in IN_PLACE else extensions[0]
+
+
+def read_for(source: "Source", input_format: str | None, output_format: str) -> "Document":
+    """Read a source that is to be written in a format. An archive may hold both PAGE and ALTO."""
+    from normalizer.formats.pages.files import holds
+
+    if output_format in IN_PLACE and holds(source, IN_PLACE[output_format]):
+        input_format = input_format or output_format
+    document = readers.read(source, input_format)
+    _check(document, output_format)
+    return document
+
+
+def _check(document: "Document", format: str) -> None:
+    if format in IN_PLACE and document.format != format:
+        raise document.source.error(
+            f"was read as {document.format}, and {format.upper()} is written only into the "
+            f"{format.upper()} file that a text came from; choose another output format"
+        )
 
 
 def write(
@@ -41,10 +74,22 @@ def write(
     stream: BinaryIO,
     decisions: Mapping[int, "Decision"] | None = None,
 ) -> None:
-    """Write a document with its units, which are in text order and are read once."""
-    from normalizer.formats.edition import Edition  # `--help` needs only the names.
-    from normalizer.formats.settled import overrule
+    """Write a document with its units, which are in text order and are read once. What the source
+    has settled takes the place of the units there."""
+    from normalizer.formats.settled import overrule  # `--help` needs only the names.
 
-    if document.settled:
-        units = overrule(document.text, document.settled, units)
-    writer(format).write(Edition(document, units, decisions), stream)
+    write_settled(document, overrule(document, units), format, stream, decisions)
+
+
+def write_settled(
+    document: "Document",
+    units: Iterable["Unit"],
+    format: str,
+    stream: BinaryIO,
+    decisions: Mapping[int, "Decision"] | None = None,
+) -> None:
+    """`write`, for units among which the settled ones stand already."""
+    from normalizer.formats.edition import Edition
+
+    _check(document, format)
+    writer(format).write(Edition(document, units, decisions or document.decisions or None), stream)

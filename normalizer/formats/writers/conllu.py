@@ -1,74 +1,121 @@
-"""CoNLL-U (universaldependencies.org/format.html): FORM is the original, and MISC has the rest."""
+"""CoNLL-U (universaldependencies.org/format.html): FORM is the original, and MISC has the rest.
 
+A CoNLL-U source is written again as it is, with the normalization added.
+"""
+
+import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import groupby
 from typing import BinaryIO
 
-from normalizer.formats.document import Place
-from normalizer.formats.edition import Edition
+from normalizer.formats.edition import Edition, write_strings
+from normalizer.formats.sentences import Word, running_text, sentences
 from normalizer.formats.tables.escaping import on_one_line
-from normalizer.results import Unit
+from normalizer.formats.treebank import DECLARATION, Treebank, misc_value
+from normalizer.text.marks import unbroken
 
 EXTENSIONS = (".conllu",)
 MEDIA_TYPE = "text/plain; charset=utf-8"
 SHOWS_CANDIDATES = False
 
-_LONG_SENTENCE = 100
-"""Some codices have no punctuation, so a sentence of this many units ends with its line."""
-
-_Sentence = list[tuple[Place, Unit]]
+_TEXT_NORM = re.compile(r"#\s*text_norm\s*=")
+_OWN_KEYS = {"Norm", "Confidence", "Doubtful", "Status", "Annotator", "Note", "Transcription"}
 
 
 def write(edition: Edition, stream: BinaryIO) -> None:
-    for number, sentence in enumerate(_sentences(edition), 1):
-        stream.write(_block(edition, number, sentence).encode())
+    treebank = edition.document.markup
+    if isinstance(treebank, Treebank):
+        write_strings(_annotated(edition, treebank), stream)
+        return
+    for number, sentence in enumerate(sentences(edition), 1):
+        stream.write(unicodedata.normalize("NFC", _block(edition, number, sentence)).encode())
 
 
-def _sentences(edition: Edition) -> Iterator[_Sentence]:
-    text = edition.document.text
-    sentence: _Sentence = []
-    end = 0
-    stopped = False
-    for place, units in edition.by_place():
-        for unit in units:
-            starts_anew = stopped and unit.kind != "punctuation" and unit.start > end
-            if sentence and (starts_anew or text.count("\n", end, unit.start) > 1):
-                yield sentence
-                sentence = []
-            sentence.append((place, unit))
-            end = unit.end
-            stopped = unit.kind == "punctuation" and (stopped or unit.original[-1] in ".!?")
-        if len(sentence) >= _LONG_SENTENCE:
-            yield sentence
-            sentence = []
-    if sentence:
-        yield sentence
-
-
-def _block(edition: Edition, number: int, sentence: _Sentence) -> str:
-    text = edition.document.text
-    rows, written = [], []
-    for index, (place, unit) in enumerate(sentence, 1):
-        form = on_one_line(unit.original)
-        misc = f"Norm={_value(unit.normalized)}|Confidence={unit.confidence:.3f}"
-        misc += f"|Locus={_value(place.locus)}"
-        if unit.doubtful:
-            misc += "|Doubtful=Yes"
-        if decision := edition.decision(unit):
-            details = {"Status": decision.status, "Annotator": decision.annotator}
-            details |= {"Note": decision.note, "Transcription": decision.transcription}
-            misc += "".join(f"|{key}={_value(value)}" for key, value in details.items() if value)
-        touches_next = text[unit.end : unit.end + 1].strip()
-        if touches_next:
+def _block(edition: Edition, number: int, sentence: list[Word]) -> str:
+    rows, forms = [], []
+    count = 0
+    for word in sentence:
+        unit = word.unit
+        written = on_one_line(unit.original)
+        form = " ".join(unbroken(written).split()) or written
+        misc = f"{_normalization(edition, [word])}|Locus={_value(word.place.locus)}"
+        if form != written:
+            misc += f"|Written={_value(written)}"
+        if not word.space_after:
             misc += "|SpaceAfter=No"
-        tag = "PUNCT" if unit.kind == "punctuation" else "_"
-        features = "Foreign=Yes" if unit.foreign else "_"
-        rows.append(f"{index}\t{form}\t_\t{tag}\t_\t{features}\t_\t_\t_\t{misc}\n")
-        written.append(form if touches_next else form + " ")
-    block = f"# sent_id = {number}\n# text = {''.join(written).rstrip()}\n{''.join(rows)}\n"
-    return unicodedata.normalize("NFC", block)
+        parts = unit.normalized.split()
+        if len(parts) > 1 and " " not in form:
+            rows.append(f"{count + 1}-{count + len(parts)}\t{form}" + "\t_" * 7 + f"\t{misc}\n")
+            for part in parts:
+                rows.append(_row(count := count + 1, part, word, f"Norm={_value(part)}"))
+        else:
+            rows.append(_row(count := count + 1, form, word, misc))
+        forms.append(form)
+    text = running_text(sentence, forms)
+    return f"# sent_id = {number}\n# text = {text}\n{_text_norm(sentence)}{''.join(rows)}\n"
+
+
+def _row(number: int, form: str, word: Word, misc: str) -> str:
+    """The validator allows no empty UPOS, and X is the tag of a word that has none."""
+    unit = word.unit
+    tag = "PUNCT" if unit.kind == "punctuation" else "NUM" if form[0].isdigit() else "X"
+    features = "Foreign=Yes" if unit.foreign else "_"
+    return f"{number}\t{form}\t_\t{tag}\t_\t{features}\t_\t_\t_\t{misc}\n"
+
+
+def _text_norm(sentence: list[Word]) -> str:
+    forms = [word.unit.normalized for word in sentence]
+    return f"# text_norm = {running_text(sentence, forms) or '_'}\n"
+
+
+def _normalization(edition: Edition, words: list[Word]) -> str:
+    """What MISC says of a token, which is several units if an annotator has split it."""
+    unit = min((word.unit for word in words), key=lambda unit: unit.confidence)
+    form = " ".join(word.unit.normalized for word in words)
+    misc = f"Norm={_value(form)}|Confidence={edition.confidence(unit)}"
+    if unit.doubtful:
+        misc += "|Doubtful=Yes"
+    if decision := edition.decision(unit):
+        details = {"Status": decision.status, "Annotator": decision.annotator}
+        details |= {"Note": decision.note, "Transcription": decision.transcription}
+        misc += "".join(f"|{key}={_value(value)}" for key, value in details.items() if value)
+    return misc
+
+
+def _annotated(edition: Edition, treebank: Treebank) -> Iterator[str]:
+    lines, columns = treebank.lines, treebank.columns
+    misc = columns.index("MISC") if "MISC" in columns else len(columns)
+    starts = iter(place.start for place in edition.document.places)
+    position = 0
+
+    def copied(end: int) -> Iterator[str]:
+        for line in lines[position:end]:
+            if DECLARATION.match(line) and "MISC" not in columns:
+                line += " MISC"
+            elif line.strip() and line[0] != "#" and "MISC" not in columns:
+                line += "\t_"
+            if not _TEXT_NORM.match(line):
+                yield line + "\n"
+
+    for rows, sentence in zip(treebank.sentences, sentences(edition), strict=True):
+        by_start = {key: list(some) for key, some in groupby(sentence, lambda w: w.place.start)}
+        for row in rows:
+            yield from copied(row.index)
+            if row is rows[0]:
+                yield _text_norm(sentence)
+            cells = row.cells + ["_"] * (misc + 1 - len(row.cells))
+            kept = [e for e in cells[misc].split("|") if e.partition("=")[0] not in _OWN_KEYS]
+            # A token that an annotator has joined to the one before it has no form of its own.
+            words = by_start.get(next(starts))
+            own = _normalization(edition, words) if words else "Norm=_"
+            cells[misc] = "|".join([own, *(entry for entry in kept if entry.strip("_ "))])
+            yield "\t".join(cells) + "\n"
+            position = row.index + 1
+    last = max((index for index in range(position, len(lines)) if lines[index].strip()), default=-1)
+    yield from copied(last + 1)
+    yield "\n" * bool(treebank.sentences)
 
 
 def _value(text: str) -> str:
-    """With the escapes that Universal Dependencies uses in MISC."""
-    return on_one_line(text).replace("\\", "\\\\").replace("|", "\\p") or "_"
+    return text if text.isalpha() else misc_value(" ".join(on_one_line(text).split()))

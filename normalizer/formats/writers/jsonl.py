@@ -19,7 +19,7 @@ SHOWS_CANDIDATES = True
 def write(edition: Edition, stream: BinaryIO) -> None:
     encoder = Encoder()
     document = edition.document
-    if document.format in ("text", "tokens") and edition.decisions is None:
+    if document.format in ("text", "tokens") and not document.loci and edition.decisions is None:
         units = iter(edition.units)
         while batch := list(islice(units, 500)):
             stream.write(encoder.encode_lines(batch))
@@ -30,8 +30,9 @@ def write(edition: Edition, stream: BinaryIO) -> None:
 
     for place, here in edition.by_place():
         shared = members(locus=place.locus)
-        if place.cells:
-            shared += members(columns=dict(zip(document.columns, place.cells, strict=True)))
+        if place.cells and document.other_columns:
+            cells = {document.columns[i]: place.cells[i] for i in document.other_columns}
+            shared += members(columns=cells)
         for unit in here:
             decision = edition.decision(unit)
             own = members(decision=decision) if decision else b""

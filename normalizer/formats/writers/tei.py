@@ -9,13 +9,14 @@ from pathlib import PurePath
 from typing import BinaryIO
 from urllib.parse import quote
 
-from normalizer.formats.document import Decision, Place
+from normalizer.formats.document import CHECKED, Decision, Place
 from normalizer.formats.edition import Edition, write_strings
-from normalizer.formats.lines import ends_in_broken_word
+from normalizer.formats.notes import counted
 from normalizer.formats.safe_xml import escape_attribute, escape_text
 from normalizer.formats.tei.editing import Locator
 from normalizer.formats.tei.markup import Markup
 from normalizer.results import Unit
+from normalizer.text.marks import ends_in_broken_word
 
 EXTENSIONS = (".xml", ".tei")
 MEDIA_TYPE = "application/tei+xml"
@@ -51,18 +52,27 @@ def _edited(edition: Edition, markup: Markup) -> Iterator[str]:
     markup = current_markup(edition.document, markup)
     locator = Locator(markup)
     settled = {unit.start for unit in edition.document.settled}
-    position = 0
+    position = left_out = 0
     for unit in edition.units:
         decision = edition.decision(unit)
         if unit.start in settled or not _takes_choice(unit, decision):
             continue
-        for index, (start, end, parent) in enumerate(locator.fragments(unit.start, unit.end)):
+        fragments = locator.fragments(unit.start, unit.end)
+        left_out += not fragments
+        for index, (start, end, parent) in enumerate(fragments):
             yield markup.xml[position:start]
             # A word that the markup cuts has its whole normalization in its first fragment.
             form, shown = ("", None) if index else (unit.normalized, decision)
-            yield _choice(markup.xml[start:end], form, unit.confidence, shown, parent.prefix)
+            yield _choice(markup.xml[start:end], form, _cert(edition, unit), shown, parent.prefix)
+            # A comment keeps a note of the source from being taken for the annotator's.
+            if shown and not shown.note and markup.xml.startswith(f"<{parent.prefix}note>", end):
+                yield "<!---->"
             position = end
     yield markup.xml[position:]
+    if left_out:
+        edition.document.source.notes.add(
+            f"{counted(left_out, 'word')} left without a <reg>, where TEI allows no <choice>"
+        )
 
 
 def _composed(edition: Edition) -> Iterator[str]:
@@ -82,9 +92,10 @@ def _composed(edition: Edition) -> Iterator[str]:
         original = milestones.inside(unit)
         decision = edition.decision(unit)
         if _takes_choice(unit, decision):
-            yield between + _choice(original, unit.normalized, unit.confidence, decision)
+            yield between + _choice(original, unit.normalized, _cert(edition, unit), decision)
         else:
-            yield between + (f"<foreign>{original}</foreign>" if unit.foreign else original)
+            marked = f'<foreign cert="{_cert(edition, unit)}">{original}</foreign>'
+            yield between + (marked if unit.foreign else original)
         position = unit.end
     yield "</ab>\n</body></text>\n</TEI>"
 
@@ -132,16 +143,19 @@ class _Milestones:
 def _takes_choice(unit: Unit, decision: Decision | None) -> bool:
     if unit.kind == "word" and not unit.foreign:
         return True
-    changed = unit.normalized != unit.original or (
-        decision and (decision.transcription or decision.note)
-    )
-    return bool(changed or unit.doubtful)
+    said = decision and (decision.transcription or decision.note or decision.status in CHECKED)
+    return bool(said or unit.normalized != unit.original or unit.doubtful)
+
+
+def _cert(edition: Edition, unit: Unit) -> str:
+    """Three decimals mark a figure as the machine's, so what is certain has none."""
+    return edition.confidence(unit).replace("1.000", "1")
 
 
 def _choice(
-    original: str, form: str, confidence: float, decision: Decision | None, prefix: str = ""
+    original: str, form: str, cert: str, decision: Decision | None, prefix: str = ""
 ) -> str:
-    attributes, correction, note = f' cert="{confidence:.3f}"', "", ""
+    attributes, correction, note = f' cert="{cert}"', "", ""
     if decision:
         attributes += f' type="{quote(decision.status, safe="")}"'
         if decision.annotator:

@@ -10,7 +10,9 @@ import { recall, remember } from "../preferences.js";
 import { debounced, turns } from "../timing.js";
 import { oneLine } from "../words.js";
 
-const EXPORTS = ["tsv", "csv", "xlsx", "tei", "html", "text", "conllu", "jsonl", "pairs"];
+const EXPORTS = ["tsv", "csv", "xlsx", "tei", "html", "text", "conllu", "vertical", "jsonl"];
+/** These are written only into the file that a document came from. */
+const IN_PLACE = ["page", "alto"];
 
 export async function askNote(word, steps) {
   const input = textInput({ value: word.note, autofocus: true, maxlength: 2000 });
@@ -116,7 +118,9 @@ export async function askAccept(store, steps) {
 }
 
 export async function askExport(store) {
-  const last = recall("export") ?? EXPORTS[0];
+  const own = IN_PLACE.filter((format) => format === store.summary.format);
+  const offered = [...EXPORTS, ...own, "pairs"];
+  const last = offered.find((format) => format === recall("export")) ?? offered[0];
   const option = (value) => {
     const radio = {
       type: "radio",
@@ -131,7 +135,7 @@ export async function askExport(store) {
   const list = h(
     "div.formats",
     { role: "radiogroup", "aria-label": t("upload.from") },
-    EXPORTS.map(option),
+    offered.map(option),
   );
   const to = await dialog({
     title: t("command.export"),

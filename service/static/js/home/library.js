@@ -70,6 +70,13 @@ export function library(signal) {
       ),
       iconButton("pen", `${t("library.rename")}: ${name}`, () => rename(document)),
       iconButton("trash", `${t("library.delete")}: ${name}`, () => remove(document).catch(report)),
+      document.notes.length > 0 &&
+        h(
+          "details.notes",
+          {},
+          h("summary", {}, t("library.notes", { count: document.notes.length })),
+          document.notes.map((note) => h("p", { lang: "en" }, note)),
+        ),
     );
   }
 

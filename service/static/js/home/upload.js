@@ -4,8 +4,9 @@ import { field, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { notify, whileBusy } from "../notices.js";
 
-const BRACKETS = ["undecided", "restored", "deleted"];
-const FORMATS = ["text", "tokens", "docx", "tsv", "csv", "xlsx", "tei", "page", "alto"];
+const BRACKETS = ["[]", "{}", "<>", "()"];
+const MEANINGS = ["undecided", "restored", "deleted"];
+const FORMATS = ["text", "tokens", "docx", "tsv", "csv", "xlsx", "tei", "conllu", "page", "alto"];
 
 /** Uploads a file and, if `open`, goes to it. A file that is refused can be read another way. */
 export async function addDocument(file, options = {}, open = true) {
@@ -31,26 +32,39 @@ export async function addDocuments(files, options) {
 
 /** The reading options: `element` asks for them, and `values()` has the answers. */
 export function readingOptions(given = {}) {
-  const select = (name, choices, label) =>
+  const select = (choices, label, isGiven) =>
     h(
       "select",
       {},
-      choices.map((value) => h("option", { value, selected: value === given[name] }, label(value))),
+      choices.map((value) => h("option", { value, selected: isGiven(value) }, label(value))),
     );
   const controls = {
-    brackets: select("brackets", BRACKETS, (value) => t(`brackets.${value}`)),
-    from: select("from", ["", ...FORMATS], (value) => value || t("upload.recognize")),
+    from: select(
+      ["", ...FORMATS],
+      (value) => value || t("upload.recognize"),
+      (value) => value === given.from,
+    ),
     column: textInput({ value: given.column, placeholder: t("upload.recognize") }),
     encoding: textInput({ value: given.encoding, placeholder: t("upload.recognize") }),
   };
-  const fields = Object.entries(controls).map(([name, control]) =>
-    field(t(`upload.${name}`), control),
+  const meanings = BRACKETS.map((kind) =>
+    select(
+      MEANINGS,
+      (value) => t(`brackets.${value}`),
+      (value) => given.brackets?.includes(`${kind}=${value}`),
+    ),
   );
-  return {
-    element: h("div.filters", {}, fields),
-    values: () =>
-      Object.fromEntries(Object.entries(controls).map(([name, { value }]) => [name, value.trim()])),
-  };
+  const fields = [
+    meanings.map((control, index) =>
+      field(t("upload.brackets", { kind: [...BRACKETS[index]].join(" ") }), control),
+    ),
+    Object.entries(controls).map(([name, control]) => field(t(`upload.${name}`), control)),
+  ];
+  const values = () => ({
+    brackets: meanings.map(({ value }, index) => `${BRACKETS[index]}=${value}`).join(),
+    ...Object.fromEntries(Object.entries(controls).map(([name, { value }]) => [name, value.trim()])),
+  });
+  return { element: h("div.filters", {}, fields.flat()), values };
 }
 
 function askOptions(file, options, message) {

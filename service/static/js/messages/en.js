@@ -36,7 +36,8 @@ export default {
 
   "library.title": "Documents",
   "library.drop": "Drop a manuscript here, or choose a file",
-  "library.formats": "Text, DOCX, TSV, CSV, XLSX, TEI, PAGE or ALTO",
+  "library.formats": "Text, DOCX, TSV, CSV, XLSX, TEI, CoNLL-U, PAGE or ALTO, also as a ZIP export",
+  "library.notes": "Notes on how the file was read ({count})",
   "library.empty": "There are no documents yet.",
   "library.name": "Name",
   "library.rename": "Rename",
@@ -45,7 +46,7 @@ export default {
   "library.deleted": "Deleted documents ({count})",
   "library.restore": "Restore",
   "upload.options": "Reading options",
-  "upload.brackets": "Editorial brackets enclose",
+  "upload.brackets": "{kind} enclose",
   "upload.from": "Format",
   "upload.column": "Text column of a table",
   "upload.encoding": "Encoding",
@@ -219,6 +220,9 @@ export default {
   "export.html": "Web page: an interlinear reading view",
   "export.text": "Text: the normalized layer in the original layout",
   "export.conllu": "CoNLL-U: for taggers and parsers",
+  "export.vertical": "Vertical: for Sketch Engine and other corpus tools",
+  "export.page": "PAGE: the uploaded file, with the normalized text added",
+  "export.alto": "ALTO: the uploaded file, with the normalized text added",
   "export.jsonl": "JSON Lines: every word with its candidates",
   "export.pairs": "Training pairs: the checked words, for normalizer train",
 };

@@ -36,7 +36,8 @@ export default {
 
   "library.title": "Dokumentumok",
   "library.drop": "Húzzon ide egy kéziratot, vagy válasszon fájlt",
-  "library.formats": "Szöveg, DOCX, TSV, CSV, XLSX, TEI, PAGE vagy ALTO",
+  "library.formats": "Szöveg, DOCX, TSV, CSV, XLSX, TEI, CoNLL-U, PAGE vagy ALTO, ZIP-exportként is",
+  "library.notes": "Megjegyzések a fájl beolvasásáról ({count})",
   "library.empty": "Még nincs dokumentum.",
   "library.name": "Név",
   "library.rename": "Átnevezés",
@@ -45,7 +46,7 @@ export default {
   "library.deleted": "Törölt dokumentumok ({count})",
   "library.restore": "Visszaállítás",
   "upload.options": "Beolvasási beállítások",
-  "upload.brackets": "A zárójelekben",
+  "upload.brackets": "A {kind} zárójelben",
   "upload.from": "Formátum",
   "upload.column": "A táblázat szövegoszlopa",
   "upload.encoding": "Kódolás",
@@ -213,6 +214,9 @@ export default {
   "export.html": "Weboldal: sorközi olvasónézet",
   "export.text": "Szöveg: a normalizált réteg az eredeti tördeléssel",
   "export.conllu": "CoNLL-U: nyelvi elemzőkhöz",
+  "export.vertical": "Vertikális: a Sketch Engine-hez és más korpuszkezelőkhöz",
+  "export.page": "PAGE: a feltöltött fájl a normalizált szöveggel kiegészítve",
+  "export.alto": "ALTO: a feltöltött fájl a normalizált szöveggel kiegészítve",
   "export.jsonl": "JSON Lines: minden szó a javaslataival",
   "export.pairs": "Tanítópárok: az ellenőrzött szavak a normalizer train parancshoz",
 };

@@ -1,0 +1,1 @@
+"""Sources that are laid out in pages, regions and lines: PAGE, ALTO and Word."""
