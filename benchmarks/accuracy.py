@@ -13,7 +13,6 @@ from benchmarks.models import benchmark_training, training_without
 from benchmarks.samples import parser_with_data
 from benchmarks.usage import ours
 from normalizer import Normalizer
-from normalizer.channel.spelling import modern_key
 from normalizer.evaluation import evaluate
 from normalizer.evaluation.measures import Gold, running_text
 from normalizer.evaluation.report import percent
@@ -21,6 +20,7 @@ from normalizer.formats.modern import modern_files, read_modern
 from normalizer.formats.pairs import read_pairs
 from normalizer.formats.source import Source
 from normalizer.formats.verses import partner, read_verses
+from normalizer.text.keys import modern_key
 from normalizer.text.tokens import tokenize
 from normalizer.training.verses import align_verses
 

@@ -13,8 +13,8 @@ from normalizer.options import Options
 from normalizer.results import Candidate, Result, Rule, Unit
 
 if TYPE_CHECKING:
+    from normalizer.adaptation.corrections import Adaptation
     from normalizer.api import Normalizer
-    from normalizer.document.adaptation import Adaptation
 
 __all__ = [
     "Adaptation",
@@ -31,7 +31,7 @@ __all__ = [
 ]
 
 # These load Numba, which `normalizer --help` and the file readers must not wait for.
-_LAZY = {"Normalizer": "normalizer.api", "Adaptation": "normalizer.document.adaptation"}
+_LAZY = {"Normalizer": "normalizer.api", "Adaptation": "normalizer.adaptation.corrections"}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,18 +7,17 @@ from importlib import resources
 from pathlib import Path
 from typing import Unpack
 
-from normalizer.channel.spelling import modern_key, original_key
-from normalizer.document.adaptation import Adaptation
-from normalizer.document.reader import Reader
-from normalizer.document.units import read_units
+from normalizer.adaptation.corrections import Adaptation
 from normalizer.errors import InputError
 from normalizer.options import Options, OptionValues
+from normalizer.pipeline import Pipeline
 from normalizer.ranking.hunspell import Hunspell, find_dictionary
 from normalizer.results import Candidate, Result, Rule, Unit
 from normalizer.storage.parameters import load_model
+from normalizer.text.keys import modern_key, original_key
 from normalizer.text.render import render
 from normalizer.text.sections import Section, sections
-from normalizer.text.tokens import tokenize, tokenize_units
+from normalizer.version import code_version
 
 _WORDS_AT_ONCE = 20_000
 
@@ -36,14 +35,15 @@ class Normalizer:
         """Load a model folder, by default the bundled Old Hungarian one.
 
         `dictionary` is the Hunspell dictionary for `morphology="hunspell"`, by default the
-        system's hu_HU. Raises `ModelError` if the model is missing, damaged or too new.
+        system's for the model's language. Raises `ModelError` if the model is missing, damaged or
+        too new.
         """
         if model is None:
             model = str(resources.files("normalizer.models") / "old-hungarian")
         self.folder = Path(model).absolute()
         self._model, self.manifest = load_model(self.folder)
         self._digest = self.manifest.digest
-        self._dictionary = None if dictionary is None else Path(dictionary)
+        self._given_dictionary = None if dictionary is None else Path(dictionary)
 
     def suggest(
         self, word: str, *, adaptation: Adaptation | None = None, **options: Unpack[OptionValues]
@@ -59,13 +59,13 @@ class Normalizer:
         **options: Unpack[OptionValues],
     ) -> list[list[Candidate]]:
         """`suggest` for each word, at a fraction of the cost."""
-        reader = self._reader(adaptation, options)
+        pipeline = self._pipeline(adaptation, options)
         if not all(word.strip() for word in _listed(words)):
             raise InputError("A word is empty. Give at least one letter.")
         suggestions = []
         for start in range(0, len(words), _WORDS_AT_ONCE):
             spaced = [unit for word in words[start : start + _WORDS_AT_ONCE] for unit in (word, "")]
-            units = self._read(reader, Section(tuple(spaced), 0), alone=True)
+            units = pipeline.run(Section(tuple(spaced), 0), alone=True)
             suggestions += [list(unit.candidates) for unit in units]
         return suggestions
 
@@ -73,7 +73,7 @@ class Normalizer:
         self, text: str, *, adaptation: Adaptation | None = None, **options: Unpack[OptionValues]
     ) -> Result:
         """Normalize running text, joining and splitting words where modern spelling does."""
-        return self._result(text, text, self._reader(adaptation, options))
+        return self._result(text, text, self._pipeline(adaptation, options))
 
     def normalize_tokens(
         self,
@@ -86,7 +86,7 @@ class Normalizer:
 
         A blank token is a break. Offsets point into the tokens joined by line feeds.
         """
-        return self._result("\n".join(_listed(tokens)), tokens, self._reader(adaptation, options))
+        return self._result("\n".join(_listed(tokens)), tokens, self._pipeline(adaptation, options))
 
     def normalize_section(
         self,
@@ -96,77 +96,75 @@ class Normalizer:
         **options: Unpack[OptionValues],
     ) -> list[Unit]:
         """The units of one of a text's `sections`, which can be normalized in any order."""
-        return self._read(self._reader(adaptation, options), section)
+        return self._pipeline(adaptation, options).run(section)
 
     def adaptation(self) -> Adaptation:
         """A fresh learner for one document."""
-        return Adaptation(self._model)
+        return Adaptation(self._model.search, self._model.ranker)
 
     def rules(
         self, *, modern: str | None = None, original: str | None = None
     ) -> list[tuple[Rule, float]]:
         """The learned rules whose sides contain the given strings, and their weighted counts."""
-        return self._model.rule_book.matching(
+        return self._model.search.rule_book.matching(
             modern_key(modern or ""), original_key(original or "")
         )
 
     def seen(self, originals: Sequence[str]) -> list[bool]:
         """Whether each spelling occurred in the training pairs."""
-        forms = self._model.speller.commonest([original_key(word) for word in originals])
+        forms = self._model.search.commonest([original_key(word) for word in originals])
         return [form is not None for form in forms]
 
-    def signature(self, **options: Unpack[OptionValues]) -> str:
-        """Names the model and the settings that decide a result."""
-        return self._signature(Options(**options))
+    def signature(
+        self, *, adaptation: Adaptation | None = None, **options: Unpack[OptionValues]
+    ) -> str:
+        """Names all that decides a result: the code, the model, the options and any corrections."""
+        return self._signature(self._pipeline(adaptation, options))
 
     def warm_up(self) -> None:
         """Compile or load all that normalizing needs, so that no later call waits for it."""
-        for word_model in self._model.word_models:
-            word_model.load()
+        if self._model.bigrams:
+            self._model.bigrams.load()
         adaptation = self.adaptation()
         adaptation.confirm("a b", "ab")
         self.normalize("a b c", adaptation=adaptation)
 
     @functools.cached_property
+    def dictionary(self) -> Path:
+        """The Hunspell dictionary, without `.dic`. Raises `InputError` if there is none."""
+        return find_dictionary(self._given_dictionary, self.manifest.language.hunspell)
+
+    @functools.cached_property
     def _hunspell(self) -> Hunspell:
-        return Hunspell(find_dictionary(self._dictionary))
+        return Hunspell(self.dictionary)
 
     @functools.cached_property
     def _dictionary_digest(self) -> str:
-        place = find_dictionary(self._dictionary)
-        content = b"".join(Path(f"{place}{suffix}").read_bytes() for suffix in (".aff", ".dic"))
-        return hashlib.sha256(content).hexdigest()[:8]
+        parts = (Path(f"{self.dictionary}{suffix}").read_bytes() for suffix in (".aff", ".dic"))
+        return hashlib.sha256(b"".join(parts)).hexdigest()[:8]
 
-    def _signature(self, options: Options) -> str:
-        settings = {"model": self._digest} | vars(options)
-        if options.morphology == "hunspell":
+    def _signature(self, pipeline: Pipeline) -> str:
+        settings = {"version": code_version(), "model": self._digest} | vars(pipeline.options)
+        if pipeline.options.morphology == "hunspell":
             settings["dictionary"] = self._dictionary_digest
+        if pipeline.adaptation:
+            settings["corrections"] = pipeline.adaptation.digest
         return "|".join(f"{name}:{value}".lower() for name, value in settings.items())
 
-    def _reader(self, adaptation: Adaptation | None, values: OptionValues) -> Reader:
+    def _pipeline(self, adaptation: Adaptation | None, values: OptionValues) -> Pipeline:
         options = Options(**values)
-        if adaptation and adaptation.model is not self._model:
+        if adaptation and adaptation.search is not self._model.search:
             raise InputError(
                 "This adaptation is another normalizer's. Call adaptation() on this one."
             )
-        if adaptation and not adaptation.choices and adaptation.observed is None:
+        if adaptation and adaptation.is_empty:
             adaptation = None
-        hunspell = self._hunspell if options.morphology == "hunspell" else None
-        return Reader(self._model, options, adaptation, hunspell)
+        scorers = [self._hunspell] if options.morphology == "hunspell" else []
+        return Pipeline(self._model, options, adaptation, scorers)
 
-    def _read(self, reader: Reader, section: Section, *, alone: bool = False) -> list[Unit]:
-        brackets, letters = reader.options.brackets, self._model.speller.script.letters
-        if isinstance(section.content, str):
-            text = section.content
-            tokens = tokenize(text, brackets=brackets, alphabet=letters)
-        else:
-            text = "\n".join(section.content)
-            tokens = tokenize_units(section.content, brackets=brackets, alphabet=letters)
-        return read_units(reader, text, tokens, section.offset, alone=alone)
-
-    def _result(self, text: str, content: str | Sequence[str], reader: Reader) -> Result:
-        units = [unit for section in sections(content) for unit in self._read(reader, section)]
-        return Result(render(text, units), units, self._signature(reader.options))
+    def _result(self, text: str, content: str | Sequence[str], pipeline: Pipeline) -> Result:
+        units = [unit for section in sections(content) for unit in pipeline.run(section)]
+        return Result(render(text, units), units, self._signature(pipeline))
 
 
 def _listed(words: Sequence[str]) -> Sequence[str]:

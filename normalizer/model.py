@@ -1,35 +1,28 @@
-"""A trained model: everything that reading needs, and nothing that changes."""
+"""A trained model: the parameters of each stage of the pipeline."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
 
-from normalizer.channel.rules import RuleBook
-from normalizer.document.context import WordModel
-from normalizer.document.foreign import Languages
-from normalizer.numeric.network import Network
-from normalizer.ranking.shortlists import Rankers
-from normalizer.ranking.speller import Speller
-
-
-class Choosers(NamedTuple):
-    """The networks that decide within a passage."""
-
-    gaps: Network
-    spans: Network
-    words: Network
+from normalizer.context.bigrams import Bigrams
+from normalizer.context.choice import Choice
+from normalizer.context.foreign import Languages
+from normalizer.context.joins import Joins
+from normalizer.numeric.shapes import require
+from normalizer.ranking.ranker import Ranker
+from normalizer.ranking.search import Search
 
 
 @dataclass(frozen=True)
 class Model:
-    speller: Speller
-    rankers: Rankers
-    choosers: Choosers
-    word_models: Sequence[WordModel]
-    languages: Languages
+    """Each field is a stage, and is stored under its name. Any but the search may be absent."""
 
-    @cached_property
-    def rule_book(self) -> RuleBook:
-        speller = self.speller
-        return RuleBook(speller.decoder.channel, speller.script.alphabet, speller.alphabet)
+    search: Search
+    ranker: Ranker | None = None
+    bigrams: Bigrams | None = None
+    foreign: Languages | None = None
+    joins: Joins | None = None
+    choice: Choice | None = None
+
+    def check(self) -> None:
+        letters = len(self.search.script.alphabet)
+        fits = self.foreign is None or len(self.foreign.base) == letters
+        require(fits, "the foreign stage is another alphabet's")

@@ -1,14 +1,10 @@
 """The settings of one normalizing call, shared by every interface."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal, TypedDict, get_args
+from dataclasses import dataclass, make_dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypedDict, Unpack, get_args
 
 from normalizer.errors import InputError, LimitError
-
-Case = Literal["original", "names"]
-Ranking = Literal["learned", "channel"]
-Morphology = Literal["builtin", "hunspell", "off"]
 
 MAX_CANDIDATES = 100
 
@@ -28,50 +24,89 @@ def bracket_meanings(brackets: str) -> dict[str, str]:
     return {kind: given.get(kind, given.get("", "undecided")) for kind in _BRACKET_KINDS}
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """Every normalizing method of `Normalizer` takes these as keyword arguments."""
+class Option(NamedTuple):
+    """How the command line and the HTTP API offer an option."""
 
-    n: int = 5
-    """The most candidates per unit."""
-    case: Case = "original"
-    """`original` keeps the scribe's capitals and adds those of names; `names` has only those."""
-    ranking: Ranking = "learned"
-    """`channel` is the plain P(original | modern) · P(modern) order, word by word."""
-    morphology: Morphology = "builtin"
-    """`hunspell` adds the Hunspell analyser to the built-in stems and endings."""
-    filter_unknown: bool = False
-    """Drop the candidates that morphology rejects, but never the last one."""
-    brackets: str = "undecided"
-    """What editorial brackets enclose: one meaning, or as in `[]=restored,<>=deleted`."""
-    explain: bool = False
-    """Give each candidate's rules."""
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.n, int) or not 1 <= self.n <= MAX_CANDIDATES:
-            raise LimitError(f"n is {self.n!r}; give a whole number from 1 to {MAX_CANDIDATES}.")
-        for name, choices in _CHOICES.items():
-            if (value := getattr(self, name)) not in choices:
-                raise InputError(f"{name} is {value!r}; choose one of: {', '.join(choices)}.")
-        bracket_meanings(self.brackets)
-        if self.filter_unknown and self.morphology == "off":
-            raise InputError("Filtering unknown words needs morphology: use builtin or hunspell.")
+    default: Any
+    help: str
+    bounds: tuple[int, int] | None = None
+    pattern: str | None = None
+    decides_ranking: bool = True
+    """If not, it only says how the candidates are shown, and `evaluate` has no use for it."""
 
 
 class OptionValues(TypedDict, total=False):
-    """`Options` as keyword arguments, for type checkers."""
+    """The one list of options. `Options`, the command line and the HTTP API are made from it."""
 
-    n: int
-    case: Case
-    ranking: Ranking
-    morphology: Morphology
-    filter_unknown: bool
-    brackets: str
-    explain: bool
+    n: Annotated[
+        int, Option(5, "the most candidates per unit", (1, MAX_CANDIDATES), decides_ranking=False)
+    ]
+    case: Annotated[
+        Literal["original", "names"],
+        Option(
+            "original",
+            "keep the original's capitals, or capitalize only names",
+            decides_ranking=False,
+        ),
+    ]
+    ranking: Annotated[
+        Literal["learned", "channel"],
+        Option("learned", "`channel` is the plain P(original|modern)·P(modern) order"),
+    ]
+    morphology: Annotated[
+        Literal["builtin", "hunspell", "off"],
+        Option("builtin", "`hunspell` adds Hunspell to the built-in analyser"),
+    ]
+    filter_unknown: Annotated[
+        bool, Option(False, "drop the candidates that morphology rejects, but never the last one")
+    ]
+    brackets: Annotated[
+        str,
+        Option(
+            "undecided",
+            "what editorial brackets enclose: restored, deleted, or by kind, as in "
+            "'[]=restored,<>=deleted'; undecided gives both readings",
+            pattern=BRACKETS_PATTERN,
+        ),
+    ]
+    explain: Annotated[
+        bool, Option(False, "give the rules that produced each candidate", decides_ranking=False)
+    ]
 
 
-_CHOICES = {
-    "case": get_args(Case),
-    "ranking": get_args(Ranking),
-    "morphology": get_args(Morphology),
+OPTIONS: dict[str, tuple[Any, Option]] = {
+    name: get_args(hint) for name, hint in OptionValues.__annotations__.items()
 }
+"""The type and the declaration of each option, by its name."""
+
+
+def _check(options: "Options") -> None:
+    for name, (kind, option) in OPTIONS.items():
+        value = getattr(options, name)
+        if option.bounds:
+            low, high = option.bounds
+            if not isinstance(value, kind) or not low <= value <= high:
+                raise LimitError(f"{name} is {value!r}; give a whole number from {low} to {high}.")
+        elif (choices := get_args(kind)) and value not in choices:
+            raise InputError(f"{name} is {value!r}; choose one of: {', '.join(choices)}.")
+    bracket_meanings(options.brackets)
+    if options.filter_unknown and options.morphology == "off":
+        raise InputError("Filtering unknown words needs morphology: use builtin or hunspell.")
+
+
+if TYPE_CHECKING:
+
+    @dataclass(frozen=True, init=False)
+    class Options:
+        def __init__(self, **values: Unpack[OptionValues]) -> None: ...
+        def __getattr__(self, name: str) -> Any: ...
+
+else:
+    Options = make_dataclass(
+        "Options",
+        [(name, kind, option.default) for name, (kind, option) in OPTIONS.items()],
+        namespace={"__post_init__": _check, "__doc__": "`OptionValues`, complete and checked."},
+        frozen=True,
+        kw_only=True,
+    )
+    Options.__module__ = __name__

@@ -66,4 +66,4 @@ class Result(Struct, frozen=True):
     """The input with each unit replaced by its normalization."""
     units: list[Unit]
     signature: str
-    """Names the model and the settings: equal signatures give equal results."""
+    """Names the code, model, options and corrections: equal signatures give equal results."""

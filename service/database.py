@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
+from normalizer.atomic import replacing
 from normalizer.errors import InputError, NormalizerError
 
 from .schema import APPLICATION_ID, MIGRATIONS
@@ -126,15 +127,14 @@ def back_up(source: Path, target: Path) -> None:
         tempfile.TemporaryDirectory(dir=target.parent, prefix=".backup-") as folder,
         _reporting_failures(source),
         closing(sqlite3.connect(source, timeout=_BUSY_SECONDS)) as connection,
+        replacing(target, Path(folder, target.name)) as partial,
     ):
         _schema_version(connection, source)
-        partial = Path(folder, target.name)
         try:
             with closing(sqlite3.connect(partial)) as copy:
                 connection.backup(copy)
         except sqlite3.OperationalError as error:
             raise InputError(f"{target} cannot be written: {error}. Try another disk.") from error
-        partial.replace(target)
 
 
 def _schema_version(connection: sqlite3.Connection, path: Path) -> int:

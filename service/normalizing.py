@@ -76,11 +76,12 @@ class NormalizeRequest(RequestOptions, Body):
         if (self.text is None) == (self.tokens is None):
             raise InputError('Give either "text" or "tokens", but not both.')
         length = len(self.text or "\n".join(self.tokens or ()))
-        limit = min(MAX_TEXT_LENGTH, MAX_TEXT_LENGTH_TIMES_N // self.n)
+        n = self.options().n
+        limit = min(MAX_TEXT_LENGTH, MAX_TEXT_LENGTH_TIMES_N // n)
         if length > limit:
             raise HTTPException(
                 413,
-                f"The text has {length:,} characters, and the limit with n={self.n} is {limit:,}. "
+                f"The text has {length:,} characters, and the limit with n={n} is {limit:,}. "
                 "Send it in parts, or upload it to /v1/jobs.",
             )
         return length

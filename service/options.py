@@ -1,42 +1,32 @@
 """`Options` as requests give them."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from normalizer.options import BRACKETS_PATTERN, MAX_CANDIDATES, Case, Morphology, Options, Ranking
-
-Brackets = Annotated[
-    str,
-    Field(
-        pattern=BRACKETS_PATTERN,
-        description="What editorial brackets enclose: `undecided`, `restored` or `deleted`, or by "
-        "kind, as in `[]=restored,<>=deleted`.",
-    ),
-]
+from normalizer.options import OPTIONS, Options
 
 
-class RequestOptions(BaseModel):
+def _field(name: str) -> Any:
+    kind, option = OPTIONS[name]
+    low, high = option.bounds or (None, None)
+    description = f"{option.help[0].upper()}{option.help[1:]}."
+    field = Field(option.default, ge=low, le=high, pattern=option.pattern, description=description)
+    return Annotated[kind, field]
+
+
+if TYPE_CHECKING:
+    Brackets = str
+    _Fields = BaseModel
+else:
+    Brackets = _field("brackets")
+    _Fields = create_model("Options", **{name: _field(name) for name in OPTIONS})
+
+
+class RequestOptions(_Fields):
     """The fields that every normalizing request has, in its body, query or form."""
 
     model_config = ConfigDict(extra="forbid")
 
-    n: int = Field(Options.n, ge=1, le=MAX_CANDIDATES, description="The most candidates per unit.")
-    case: Case = Field(
-        Options.case, description="Keep the original's capitals, or capitalize only names."
-    )
-    ranking: Ranking = Field(
-        Options.ranking, description="`channel` is the plain P(original|modern)·P(modern) order."
-    )
-    morphology: Morphology = Field(
-        Options.morphology, description="`hunspell` adds Hunspell to the built-in analyser."
-    )
-    filter_unknown: bool = Field(
-        Options.filter_unknown,
-        description="Drop the candidates that morphology rejects, but never the last one.",
-    )
-    brackets: Brackets = Options.brackets
-    explain: bool = Field(Options.explain, description="Give each candidate's rules.")
-
     def options(self) -> Options:
-        return Options(**{name: getattr(self, name) for name in Options.__dataclass_fields__})
+        return Options(**{name: getattr(self, name) for name in OPTIONS})

@@ -5,9 +5,10 @@ step never changes: a change to any table is a new step.
 """
 
 from .jobs.tables import TABLES as JOB_TABLES
+from .workbench.migrations import NAMED_HISTORY
 from .workbench.tables import TABLES as WORKBENCH_TABLES
 
-MIGRATIONS: tuple[str, ...] = (JOB_TABLES + WORKBENCH_TABLES,)
+MIGRATIONS: tuple[str, ...] = (JOB_TABLES + WORKBENCH_TABLES, NAMED_HISTORY)
 
 APPLICATION_ID = int.from_bytes(b"OHun")
 """Tells our files from other programs' (`PRAGMA application_id`)."""

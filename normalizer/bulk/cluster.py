@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from normalizer.bulk.engine import Engine, Recipe, unpack
-from normalizer.bulk.workers import Pending, Workers, WorkersLost
+from normalizer.bulk.engine import Engine, EngineSettings, unpack
+from normalizer.bulk.sections import Pending
+from normalizer.bulk.workers import Workers, WorkersLost
 from normalizer.errors import NormalizerError
-from normalizer.ranking.hunspell import find_dictionary
 from normalizer.storage.manifest import MANIFEST
 from normalizer.text.sections import Section
 
@@ -24,9 +24,9 @@ _ENGINES_KEPT = 2
 
 @dataclass(frozen=True)
 class _Shipment:
-    recipe: Recipe
+    settings: EngineSettings
     files: dict[str, bytes]
-    """The model's and any Hunspell dictionary's, in place of the recipe's paths."""
+    """The model's and any Hunspell dictionary's, in place of the settings's paths."""
     signature: str
 
 
@@ -80,12 +80,12 @@ def cluster_workers(
 def _ship(engine: Engine) -> _Shipment:
     listed = [MANIFEST, *(file.name for file in engine.normalizer.manifest.files.values())]
     paths = {f"model/{name}": engine.normalizer.folder / name for name in listed}
-    recipe = replace(engine.recipe, model=None, dictionary=None)
-    if recipe.options.get("morphology") == "hunspell":
-        dictionary = find_dictionary(engine.recipe.dictionary)
+    settings = replace(engine.settings, model=None, dictionary=None)
+    if settings.options.get("morphology") == "hunspell":
+        dictionary = engine.normalizer.dictionary
         paths |= {f"words{end}": Path(f"{dictionary}{end}") for end in (".dic", ".aff")}
     files = {name: path.read_bytes() for name, path in paths.items()}
-    return _Shipment(recipe, files, engine.signature)
+    return _Shipment(settings, files, engine.signature)
 
 
 def _arrive(shipment: _Shipment) -> _Shipment:
@@ -97,7 +97,7 @@ _loaded: dict[tuple[str, bool], tuple[Engine, TemporaryDirectory[str]]] = {}
 
 
 def _normalize(shipment: _Shipment, section: Section) -> bytes:
-    key = shipment.signature, shipment.recipe.send_candidates
+    key = shipment.signature, shipment.settings.send_candidates
     with _loading:
         loaded = _loaded.pop(key) if key in _loaded else _load(shipment)
         _loaded[key] = loaded
@@ -111,12 +111,12 @@ def _load(shipment: _Shipment) -> tuple[Engine, TemporaryDirectory[str]]:
 
     # Dask clears its own folder after a worker that was killed.
     folder = TemporaryDirectory(prefix="normalizer-", dir=get_worker().local_directory)
-    root, recipe = Path(folder.name), shipment.recipe
+    root, settings = Path(folder.name), shipment.settings
     (root / "model").mkdir()
     for name, content in shipment.files.items():
         (root / name).write_bytes(content)
     dictionary = root / "words.dic" if "words.dic" in shipment.files else None
-    engine = Engine(replace(recipe, model=root / "model", dictionary=dictionary))
+    engine = Engine(replace(settings, model=root / "model", dictionary=dictionary))
     if engine.signature != shipment.signature:
         raise WorkersLost("A worker has another version of the normalizer; install the same one.")
     return engine, folder

@@ -1,14 +1,14 @@
 """A model with the settings of one run."""
 
-import hashlib
 import threading
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 import msgspec
 
-from normalizer import Normalizer
+from normalizer import Adaptation, Normalizer
 from normalizer.options import OptionValues
 from normalizer.results import Unit
 from normalizer.text.sections import Section
@@ -17,7 +17,7 @@ _UNITS = msgspec.msgpack.Decoder(list[Unit])
 
 
 @dataclass(frozen=True)
-class Recipe:
+class EngineSettings:
     """What another process needs to build the same engine."""
 
     model: Path | None = None
@@ -31,33 +31,31 @@ class Recipe:
 class Engine:
     """Normalizes sections, from any number of threads."""
 
-    def __init__(self, recipe: Recipe) -> None:
-        self.recipe = recipe
-        self.normalizer = Normalizer(recipe.model, dictionary=recipe.dictionary)
-        self._settings = self.normalizer.signature(**recipe.options)
+    def __init__(self, settings: EngineSettings) -> None:
+        self.settings = settings
+        self.normalizer = Normalizer(settings.model, dictionary=settings.dictionary)
+        self.normalizer.signature(**settings.options)  # Refuses now what no section could use.
         self._thread = threading.local()
 
     @cached_property
     def signature(self) -> str:
-        """Engines with equal signatures give equal results."""
-        from importlib.metadata import version
-
-        corrections = hashlib.sha256(msgspec.json.encode(sorted(self.recipe.corrections)))
-        return f"{version('old-hungarian-normalizer')}|{self._settings}|{corrections.hexdigest()}"
+        return self.normalizer.signature(adaptation=self._adaptation(), **self.settings.options)
 
     def normalize(self, section: Section) -> list[Unit]:
-        adaptation = getattr(self._thread, "adaptation", None)
-        if self.recipe.corrections and adaptation is None:
-            adaptation = self._thread.adaptation = self.normalizer.adaptation()
-            adaptation.confirm_all(self.recipe.corrections)
         return self.normalizer.normalize_section(
-            section, adaptation=adaptation, **self.recipe.options
+            section, adaptation=self._adaptation(), **self.settings.options
         )
+
+    def _adaptation(self) -> Adaptation:
+        if not hasattr(self._thread, "adaptation"):
+            self._thread.adaptation = self.normalizer.adaptation()
+            self._thread.adaptation.confirm_all(self.settings.corrections)
+        return cast(Adaptation, self._thread.adaptation)
 
     def packed(self, section: Section) -> bytes:
         """The section's units for another process; several times quicker than pickling them."""
         units = self.normalize(section)
-        if not self.recipe.send_candidates:
+        if not self.settings.send_candidates:
             units = [msgspec.structs.replace(unit, candidates=()) for unit in units]
         return msgspec.msgpack.encode(units)
 

@@ -15,6 +15,7 @@ from typing import BinaryIO
 
 import msgspec
 
+from normalizer.atomic import replacing, sync
 from normalizer.bulk.tally import Tally
 from normalizer.errors import InputError, NormalizerError
 
@@ -119,19 +120,15 @@ class Ledger:
     ) -> Iterator[BinaryIO]:
         """A stream that becomes the claimed `output` if the block ends without an error."""
         partial = output.with_name(f"{_prefix(output)}-{os.urandom(4).hex()}")
-        try:
+        with replacing(output, partial):
             with partial.open("xb") as stream:
                 yield stream
-                _flush_to_disk(stream)
             said = [note.encode(errors="replace").decode() for note in notes]
             entry = Entry(os.fsencode(output.name), _digest(partial), stamp, tally, origin, said)
             self.current(output, origin)  # Someone may have saved a file here in the meantime.
             with self._path.open("ab") as ledger:
                 ledger.write(b"\n" + msgspec.json.encode(entry))
-                _flush_to_disk(ledger)
-            partial.replace(output)
-        finally:
-            partial.unlink(missing_ok=True)
+            sync(self._path)
 
     def _catch_up(self) -> None:
         """Read what was added since the last time. The last line is read again, as another run
@@ -153,8 +150,3 @@ def _prefix(output: Path) -> str:
 def _digest(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def _flush_to_disk(stream: BinaryIO) -> None:
-    stream.flush()
-    os.fsync(stream.fileno())

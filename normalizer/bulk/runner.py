@@ -15,12 +15,12 @@ from typing import BinaryIO, Protocol
 from normalizer.bulk.engine import Engine
 from normalizer.bulk.ledger import Ledger, Origin, OutputInUse
 from normalizer.bulk.plan import STANDARD_STREAM, Job
+from normalizer.bulk.sections import Started, start_section
 from normalizer.bulk.tally import Tally
-from normalizer.bulk.workers import Pending, StartWorkers, Workers, WorkersLost
+from normalizer.bulk.workers import StartWorkers, Workers, WorkersLost
 from normalizer.errors import NormalizerError
 from normalizer.formats import writers
 from normalizer.formats.document import Document
-from normalizer.formats.settled import overrule, settled_section
 from normalizer.formats.source import Source
 from normalizer.results import Unit
 from normalizer.text.sections import SECTION_LENGTH, Section, sections
@@ -135,16 +135,18 @@ class Runner:
         return _Work(job, writers.read_for(source, formats.input, formats.output), origin, stamp)
 
     def _write(
-        self, work: _Work, parts: Iterable[tuple[_Work, Section, Pending]], tally: Tally
+        self, work: _Work, parts: Iterable[tuple[_Work, Section, Started]], tally: Tally
     ) -> None:
         text = work.document.text
 
         def normalized() -> Iterator[list[Unit]]:
-            for _, section, pending in parts:
+            for _, section, finish in parts:
                 self._progress.advance(work.job, section.offset / max(1, len(text)))
-                yield pending()
+                units, counts = finish()
+                tally.add(counts)
+                yield units
 
-        units = tally.counting(text, overrule(work.document, chain.from_iterable(normalized())))
+        units = chain.from_iterable(normalized())
         with self._open(work, tally) as stream:
             writers.write_settled(work.document, units, self._formats.output, stream)
             stream.flush()
@@ -196,12 +198,11 @@ def _measure(tasks: Iterator[_Task], most: int) -> tuple[int, Iterator[_Task]]:
 
 def _submitted(
     tasks: Iterable[_Task], workers: Workers
-) -> Iterator[tuple[_Work, Section, Pending]]:
+) -> Iterator[tuple[_Work, Section, Started]]:
     """The tasks in order, each submitted some way ahead. The backlog bounds the memory."""
-    ahead: deque[tuple[_Work, Section, Pending]] = deque()
+    ahead: deque[tuple[_Work, Section, Started]] = deque()
     for work, section in tasks:
-        units = settled_section(work.document, section)
-        ahead.append((work, section, units.copy if units else workers.submit(section)))
+        ahead.append((work, section, start_section(work.document, section, workers.submit)))
         while len(ahead) > workers.backlog():
             yield ahead.popleft()
     while ahead:

@@ -1,6 +1,6 @@
 """The counts in a run's summary."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -19,13 +19,10 @@ class Tally(Struct):
         self.doubtful += other.doubtful
         self.bracketed += other.bracketed
 
-    def counting(self, text: str, units: Iterable[Unit]) -> Iterator[Unit]:
-        """Pass the units on, and count them."""
-        for unit in units:
-            if unit.doubtful:
-                self.words += 1
-                self.doubtful += 1
-                self.bracketed += bool(BRACKET.search(text, max(0, unit.start - 1), unit.end + 1))
-            elif unit.kind == "word":
-                self.words += 1
-            yield unit
+    @classmethod
+    def of(cls, text: str, units: Sequence[Unit]) -> "Tally":
+        """A doubtful unit counts as a word, even if it passes through."""
+        doubtful = [unit for unit in units if unit.doubtful]
+        sure = sum(unit.kind == "word" and not unit.doubtful for unit in units)
+        around = (BRACKET.search(text, max(0, unit.start - 1), unit.end + 1) for unit in doubtful)
+        return cls(sure + len(doubtful), len(doubtful), sum(map(bool, around)))

@@ -9,13 +9,10 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import NamedTuple
 
-from normalizer.bulk.engine import Engine, Recipe, unpack
+from normalizer.bulk.engine import Engine, EngineSettings, unpack
+from normalizer.bulk.sections import Pending
 from normalizer.errors import NormalizerError
-from normalizer.results import Unit
 from normalizer.text.sections import Section
-
-Pending = Callable[[], list[Unit]]
-"""Waits for a section's units."""
 
 
 class Workers(NamedTuple):
@@ -54,7 +51,7 @@ def local_workers(engine: Engine, count: int) -> Iterator[Workers]:
     fork = sys.platform == "linux" and threading.active_count() == 1
     context = multiprocessing.get_context("fork" if fork else "spawn")
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(count, context, _start, (engine if fork else engine.recipe,))
+    pool = ProcessPoolExecutor(count, context, _start, (engine if fork else engine.settings,))
 
     def submit(section: Section) -> Pending:
         future = pool.submit(_normalize, section)
@@ -74,7 +71,7 @@ def local_workers(engine: Engine, count: int) -> Iterator[Workers]:
 _engine: Engine
 
 
-def _start(given: Engine | Recipe) -> None:
+def _start(given: Engine | EngineSettings) -> None:
     global _engine
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -13,6 +13,7 @@ import numpy as np
 
 from normalizer.numeric.network import half_precision
 from normalizer.numeric.sequences import END, START, Alphabet, Array, Sequences, mix_all, owners
+from normalizer.numeric.shapes import expect, expect_offsets
 from normalizer.numeric.trie import ABSENT, ROOT
 from normalizer.results import Rule
 from normalizer.source.estimation import count_ngrams, estimate, kept_ngrams, least_to_fit
@@ -37,6 +38,10 @@ class Links(NamedTuple):
     share: Array
     """P(link | its original symbol)."""
 
+    def check(self) -> None:
+        expect_offsets(self, "first", None, self.labels.size)
+        expect(self, "share", np.float32, self.labels.size)
+
 
 class Channel(NamedTuple):
     links: Links
@@ -46,6 +51,13 @@ class Channel(NamedTuple):
     """P(original side | modern side) of each rule."""
     rule_length: Array
     rule_count: Array
+
+    def check(self) -> None:
+        rules = len(self.joint.score)
+        self.joint.check_symbols(self.links.labels.size)
+        expect(self, "rule_probability", np.float32, rules)
+        expect(self, "rule_length", np.uint8, rules)
+        expect(self, "rule_count", np.float32, rules)
 
 
 def build_channel(links: Links, pairs: Sequences, weights: Array) -> Channel:

@@ -13,20 +13,6 @@ _RELIABLE_FROM = 5
 """An accented letter must be seen in this many distinct words for its accent to be read."""
 
 
-def original_key(spelling: str) -> str:
-    """An original as the model knows it: lower case, decomposed, with single spaces."""
-    return " ".join(unicodedata.normalize("NFD", spelling.lower()).split())
-
-
-def original_keys(spellings: Iterable[str]) -> list[str]:
-    return [s.lower() if s.isascii() and s.isalpha() else original_key(s) for s in spellings]
-
-
-def modern_key(form: str) -> str:
-    """A modern form as the model knows it: lower case, composed, with single spaces."""
-    return " ".join(unicodedata.normalize("NFC", form.lower()).split())
-
-
 @functools.lru_cache(4096)
 def base_letters(character: str) -> str:
     """What is left of a character without its decoration: `ſ` is `s`, `ꝛ` is `r`, a mark is ``."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from normalizer.channel.rules import Links
 from normalizer.kernels import inlined, kernel, routine
-from normalizer.numeric.fitting import Examples, Recipe, fit
+from normalizer.numeric.fitting import Examples, Hyperparameters, fit
 from normalizer.numeric.network import Network, Rows, activate, log_softmax, output_score
 from normalizer.numeric.sequences import END, START, Array, Sequences, mix, owners, string_at
 
@@ -16,7 +16,9 @@ _REACH = 5
 _GRAMS = ((-1, 2), (0, 2), (-2, 2), (1, 2), (-2, 3), (-1, 3), (0, 3))
 """The offset and length of each group of neighbouring symbols that is a key of its own."""
 KEYS = 2 * _REACH + 1 + len(_GRAMS) + 4
-RECIPE = Recipe(first_width=128, second_width=64, slots=8192, epochs=5, rate=0.02, key_dropout=0.1)
+HYPERPARAMETERS = Hyperparameters(
+    first_width=128, second_width=64, slots=8192, epochs=5, rate=0.02, key_dropout=0.1
+)
 
 
 @inlined
@@ -69,7 +71,9 @@ def _all_keys(words: Sequences) -> Array:
     return keys
 
 
-def train_tagger(links: Links, pairs: Sequences, weights: Array, recipe: Recipe) -> Network:
+def train_tagger(
+    links: Links, pairs: Sequences, weights: Array, settings: Hyperparameters
+) -> Network:
     """Learn from pairs, given as strings of links."""
     symbols = owners(links.first).astype(np.uint16)[pairs.symbols]
     size = len(symbols)
@@ -80,4 +84,4 @@ def train_tagger(links: Links, pairs: Sequences, weights: Array, recipe: Recipe)
         np.arange(size + 1, dtype=np.int32), np.stack([low, high], axis=1), pairs.symbols - low
     )
     weights = weights.repeat(pairs.lengths)
-    return fit(rows, examples, recipe, weights=weights, outputs=links.labels.size)
+    return fit(rows, examples, settings, weights=weights, outputs=links.labels.size)

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from normalizer.errors import NormalizerError
+from normalizer.version import release
 
 COMMANDS = {
     "suggest": "Show ranked modern spellings of single words.",
@@ -80,9 +81,7 @@ class _ShowVersion(argparse.Action):
     """argparse's own action needs the version up front, and looking it up slows every start."""
 
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
-        print("normalizer", version("old-hungarian-normalizer"))
+        print("normalizer", release())
         parser.exit()
 
 

@@ -71,20 +71,22 @@ def execute(arguments: Namespace) -> int:
     output_format, jobs = _plan(arguments)
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
 
-    from normalizer.bulk.engine import Engine, Recipe
+    from normalizer.bulk.engine import Engine, EngineSettings
     from normalizer.bulk.runner import Formats, Runner
     from normalizer.bulk.workers import StartWorkers, local_workers, usable_cores
-    from normalizer.cli.run_report import Report
+    from normalizer.cli.run_report import RunReport
 
     formats = Formats(output_format, arguments.input_format, arguments.encoding, arguments.column)
     corrections = tuple(shared.read_corrections(arguments))
     shared.announce_compiling()
     shown = writers.writer(output_format).SHOWS_CANDIDATES
-    engine = Engine(Recipe(arguments.model, arguments.dictionary, options, corrections, shown))
+    engine = Engine(
+        EngineSettings(arguments.model, arguments.dictionary, options, corrections, shown)
+    )
     meanings = bracket_meanings(arguments.brackets).values()
     gc.freeze()  # The model and Numba stay for good: no collection needs to look through them.
 
-    with Report(jobs, sys.stderr, brackets_undecided="undecided" in meanings) as report:
+    with RunReport(jobs, sys.stderr, brackets_undecided="undecided" in meanings) as report:
         start_workers: StartWorkers = local_workers
         if arguments.scheduler:
             from normalizer.bulk.cluster import cluster_workers

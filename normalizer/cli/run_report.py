@@ -9,7 +9,7 @@ from normalizer.bulk.tally import Tally
 from normalizer.cli.shared import printable
 
 
-class Report:
+class RunReport:
     """On a terminal one status line is rewritten in place; a log gets a line for each step."""
 
     def __init__(self, jobs: Sequence[Job], stream: TextIO, *, brackets_undecided: bool) -> None:

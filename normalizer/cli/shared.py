@@ -4,19 +4,12 @@ import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast, get_args
 
 from normalizer.errors import InputError
-from normalizer.options import (
-    MAX_CANDIDATES,
-    Case,
-    Morphology,
-    Options,
-    OptionValues,
-    Ranking,
-    bracket_meanings,
-)
+from normalizer.options import OPTIONS, Options, OptionValues
 
 if TYPE_CHECKING:
     from normalizer import Adaptation, Normalizer
@@ -35,14 +28,6 @@ def whole_number(lowest: int, highest: int | None = None) -> Callable[[str], int
     return parse
 
 
-def _brackets(value: str) -> str:
-    try:
-        bracket_meanings(value)
-    except InputError as error:
-        raise ArgumentTypeError(str(error)) from None
-    return value
-
-
 def add_model_option(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--model",
@@ -57,7 +42,7 @@ def add_dictionary_option(parser: ArgumentParser) -> None:
         "--dictionary",
         type=Path,
         metavar="PATH",
-        help="the .dic file of a Hunspell dictionary (default: the system's hu_HU)",
+        help="the .dic file of a Hunspell dictionary (default: the model's language's)",
     )
 
 
@@ -88,54 +73,41 @@ def add_database_option(parser: ArgumentParser) -> None:
     )
 
 
+def _add_options(parser: ArgumentParser, *, decide_ranking: bool) -> None:
+    for name, (kind, option) in OPTIONS.items():
+        if option.decides_ranking != decide_ranking:
+            continue
+        flag = "-" * min(len(name), 2) + name.replace("_", "-")
+        if kind is bool:
+            parser.add_argument(flag, action="store_true", help=option.help)
+            continue
+        parser.add_argument(
+            flag,
+            type=whole_number(*option.bounds) if option.bounds else partial(_checked, name),
+            choices=get_args(kind) or None,
+            default=option.default,
+            help=f"{option.help} (default: %(default)s)",
+        )
+
+
+def _checked(name: str, value: str) -> str:
+    try:
+        Options(**cast(OptionValues, {name: value}))
+    except InputError as error:
+        raise ArgumentTypeError(str(error)) from None
+    return value
+
+
 def add_candidate_options(parser: ArgumentParser) -> None:
     """The options that say how each list of candidates is shown."""
-    parser.add_argument(
-        "-n",
-        type=whole_number(1, MAX_CANDIDATES),
-        default=Options.n,
-        help="the most candidates per word (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--case",
-        choices=get_args(Case),
-        default=Options.case,
-        help="keep the original's capitals, or capitalize only names (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--explain", action="store_true", help="give the rules that produced each candidate"
-    )
+    _add_options(parser, decide_ranking=False)
 
 
 def add_ranking_options(parser: ArgumentParser) -> None:
     """The options that decide which candidate comes first."""
     add_model_option(parser)
-    parser.add_argument(
-        "--ranking",
-        choices=get_args(Ranking),
-        default=Options.ranking,
-        help="`channel` is the plain P(original|modern)·P(modern) order (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--morphology",
-        choices=get_args(Morphology),
-        default=Options.morphology,
-        help="`hunspell` adds Hunspell to the built-in stems and endings (default: %(default)s)",
-    )
+    _add_options(parser, decide_ranking=True)
     add_dictionary_option(parser)
-    parser.add_argument(
-        "--filter-unknown",
-        action="store_true",
-        help="drop the candidates that morphology rejects, but never the last one",
-    )
-    parser.add_argument(
-        "--brackets",
-        type=_brackets,
-        metavar="MEANING",
-        default=Options.brackets,
-        help="what editorial brackets enclose: restored, deleted, or by kind, as in "
-        "'[]=restored,<>=deleted' (default: %(default)s, which gives both readings)",
-    )
     parser.add_argument(
         "--learn-from",
         type=Path,
@@ -149,7 +121,7 @@ def add_ranking_options(parser: ArgumentParser) -> None:
 def option_values(arguments: Namespace) -> OptionValues:
     """The keyword arguments for `Normalizer`'s methods, checked before a model is loaded."""
     given = vars(arguments)
-    values = {name: given[name] for name in OptionValues.__annotations__ if name in given}
+    values = {name: given[name] for name in OPTIONS if name in given}
     Options(**values)
     return cast(OptionValues, values)
 

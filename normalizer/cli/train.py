@@ -22,7 +22,7 @@ _SOURCES = {
 _SINGLE_FILES = {
     "--rules": "your own rules, a table of modern, original and weight",
     "--source-arpa": "a character n-gram model in ARPA format, in place of the estimated one",
-    "--foreign": "text in the language of foreign passages (default: Latin)",
+    "--foreign": "text in the language of foreign passages (default: the language's lists)",
 }
 
 
@@ -39,6 +39,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         )
     for flag, description in _SINGLE_FILES.items():
         parser.add_argument(flag, type=Path, metavar="FILE", help=description)
+    parser.add_argument(
+        "--language",
+        type=Path,
+        metavar="DIR",
+        help="a folder with a language.toml and its tables (default: the bundled Hungarian one)",
+    )
     defaults = Settings()
     parser.add_argument(
         "--smoothing",
@@ -89,6 +95,7 @@ def execute(arguments: Namespace) -> int:
             rules=arguments.rules,
             source_arpa=arguments.source_arpa,
             foreign=arguments.foreign,
+            language=arguments.language,
             encoding=arguments.encoding,
             pair_columns=arguments.pair_columns,
             settings=settings,

@@ -8,6 +8,7 @@ from normalizer.channel.rules import Channel
 from normalizer.kernels import inlined, unsigned
 from normalizer.numeric.network import Network
 from normalizer.numeric.sequences import END, SPACE, Array, mix
+from normalizer.numeric.shapes import expect
 from normalizer.numeric.trie import ABSENT, ROOT, child
 from normalizer.source.lexicon import LOG_STEP, Lexicon
 from normalizer.source.ngram import INITIAL, NgramModel, advance
@@ -15,7 +16,8 @@ from normalizer.source.ngram import INITIAL, NgramModel, advance
 CHANNEL, SOURCE, JOINT, TAGGER, LEXICAL, LETTERS, WORDS = range(7)
 """The parts of a score: ln P(original | modern), ln P(modern), ln P of the links under the joint
 model and under the tagger, ln P(modern) with the lexicon mixed in, and two lengths."""
-PARTS = 7
+PART_NAMES = ("channel", "source", "joint", "tagger", "lexical", "letters", "words")
+PARTS = len(PART_NAMES)
 
 PLAIN_WEIGHTS = np.array([1, 1, 0, 0, 0, 0, 0], np.float32)
 """The noisy channel alone: P(original | modern) · P(modern)."""
@@ -45,6 +47,11 @@ class Decoder(NamedTuple):
     source: NgramModel
     lexicon: Lexicon
     weights: Array
+
+    def check(self) -> None:
+        expect(self, "weights", np.float32, PARTS)
+        expect(self.tagger, "numbers", np.float32, 0, None)
+        expect(self.tagger, "output_bias", np.float32, self.channel.links.labels.size)
 
 
 @inlined

@@ -38,9 +38,9 @@ class Workspace(NamedTuple):
     beams: Array
     """[2, width]: pool indices, best first, before and after the current symbol."""
     totals: Array
-    """Of the second beam."""
+    """The total score of each hypothesis in `beams[1]`."""
     digests: Array
-    """Of the first."""
+    """The hash of the letters of each hypothesis in `beams[0]`."""
     tagger_scores: Array
     link_order: Array
     keys: Array

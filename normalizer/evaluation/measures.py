@@ -8,13 +8,13 @@ from typing import NamedTuple, Unpack
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from normalizer.adaptation.corrections import Adaptation
 from normalizer.api import Normalizer
-from normalizer.channel.spelling import modern_key, original_key
-from normalizer.document.adaptation import Adaptation
 from normalizer.errors import InputError
 from normalizer.evaluation.report import Detection, Mistake, Report
 from normalizer.numeric.sequences import Array
 from normalizer.options import OptionValues
+from normalizer.text.keys import modern_key, original_key
 
 Pair = tuple[str, str]
 Gold = Sequence[Pair | None]

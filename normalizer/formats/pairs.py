@@ -9,7 +9,7 @@ from normalizer.formats.source import Source
 from normalizer.formats.tables.columns import locus_columns, pair_columns
 from normalizer.formats.tables.escaping import escape, on_one_line
 from normalizer.formats.tables.table import read_table
-from normalizer.formats.tables.work import Work, is_missing, lacks_form
+from normalizer.formats.tables.work import ReturnedWork, is_missing, lacks_form
 
 Pair = tuple[str, str]
 
@@ -20,7 +20,7 @@ def read_pairs(source: Source) -> list[Pair | None]:
     if not any(table.rows):
         raise source.error("holds no pairs; write an original, a tab and its normalization a line")
     left, right = pair_columns(table)
-    work = Work(table, left, right)
+    work = ReturnedWork(table, left, right)
     pairs: list[Pair | None] = []
     incomplete, unchecked = [], []
     for index, (row, original, normalized) in enumerate(
@@ -54,7 +54,7 @@ def read_pairs(source: Source) -> list[Pair | None]:
     return pairs if pairs[-1] else pairs[:-1]
 
 
-def _is_guess(work: Work, row: list[str]) -> bool:
+def _is_guess(work: ReturnedWork, row: list[str]) -> bool:
     decision = work.decision(row)
     return decision is None or decision.status not in CHECKED
 

@@ -16,13 +16,13 @@ _LONG_SENTENCE = 100
 _OPENS = OPENING + "„‚"
 
 
-class Word(Struct, frozen=True, gc=False):
+class SentenceUnit(Struct, frozen=True, gc=False):
     place: Place
     unit: Unit
     space_after: bool
 
 
-def sentences(edition: Edition) -> Iterator[list[Word]]:
+def sentences(edition: Edition) -> Iterator[list[SentenceUnit]]:
     """Those of a CoNLL-U source are kept as given."""
     document = edition.document
     if isinstance(document.markup, Treebank):
@@ -30,29 +30,29 @@ def sentences(edition: Edition) -> Iterator[list[Word]]:
     return _found(edition)
 
 
-def running_text(words: list[Word], forms: list[str]) -> str:
+def running_text(words: list[SentenceUnit], forms: list[str]) -> str:
     """The words' forms, spaced as the words are."""
     spaced = (form + " " * word.space_after for word, form in zip(words, forms, strict=True))
     return " ".join("".join(spaced).split())
 
 
-def _given(edition: Edition, treebank: Treebank) -> Iterator[list[Word]]:
+def _given(edition: Edition, treebank: Treebank) -> Iterator[list[SentenceUnit]]:
     """Each token is a place. The workbench may have joined or split some."""
     places = edition.by_place()
     for rows in treebank.sentences:
         yield [
-            Word(place, unit, treebank.misc(row).get("SpaceAfter") != "No")
+            SentenceUnit(place, unit, treebank.misc(row).get("SpaceAfter") != "No")
             for row, (place, units) in zip(rows, places, strict=False)
             for unit in units
         ]
 
 
-def _found(edition: Edition) -> Iterator[list[Word]]:
+def _found(edition: Edition) -> Iterator[list[SentenceUnit]]:
     text = edition.document.text
     enclosed = bytearray(len(text) + 1)
     for start, end in bracket_pairs(text):
         enclosed[start + 1 : end] = b"\1" * (end - start - 1)
-    sentence: list[Word] = []
+    sentence: list[SentenceUnit] = []
     end = 0
     stopped = was_enclosed = is_long = False
     for place, units in edition.by_place():
@@ -72,7 +72,7 @@ def _found(edition: Edition) -> Iterator[list[Word]]:
                 stopped = False
             elif sentence and _is_stop(unit, sentence[-1].unit):
                 stopped, was_enclosed = True, bool(enclosed[unit.start])
-            sentence.append(Word(place, unit, not touches_next))
+            sentence.append(SentenceUnit(place, unit, not touches_next))
             end = unit.end
         is_long = len(sentence) >= _LONG_SENTENCE
     if sentence:

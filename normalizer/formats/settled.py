@@ -103,14 +103,15 @@ def settled_section(document: Document, section: Section) -> list[Unit] | None:
     return units
 
 
-def overrule(document: Document, units: Iterable[Unit]) -> Iterator[Unit]:
+def overrule(document: Document, units: Iterable[Unit], start: int = 0) -> Iterator[Unit]:
     """Put the settled units in place of those that overlap them. The rest of a word that is
-    settled in part stays as it is written."""
+    settled in part stays as it is written. `units` are those of the text from `start` on."""
     if not document.settled:
         yield from units
         return
-    text, waiting = document.text, deque(document.settled)
-    reached = 0
+    first = bisect_left(document.settled, start, key=attrgetter("start"))
+    text, waiting = document.text, deque(document.settled[first:])
+    reached = document.settled[first - 1].end if first else 0
 
     def resolve(unit: Unit) -> Iterator[Unit]:
         nonlocal reached
@@ -127,8 +128,4 @@ def overrule(document: Document, units: Iterable[Unit]) -> Iterator[Unit]:
             yield from unchanged_units(text, max(reached, unit.start), unit.end)
 
     for unit in units:
-        if waiting and unit is waiting[0]:
-            reached = waiting.popleft().end
-            yield unit
-        else:
-            yield from resolve(unit)
+        yield from resolve(unit)

@@ -31,7 +31,7 @@ class Examples(NamedTuple):
     """The index of the right one among rows × outputs, or NONE."""
 
 
-class Recipe(NamedTuple):
+class Hyperparameters(NamedTuple):
     first_width: int
     second_width: int
     slots: int
@@ -106,7 +106,7 @@ def _learn_example(
     examples: Examples,
     example: int,
     work: _Workspace,
-    recipe: Recipe,
+    settings: Hyperparameters,
     rate: float,
     rest: float,
 ) -> None:
@@ -116,7 +116,7 @@ def _learn_example(
     width = outputs[1] - outputs[0]
     shown = 0
     for key in range(rows.keys.shape[1]):
-        if np.random.random() >= recipe.key_dropout:
+        if np.random.random() >= settings.key_dropout:
             for row in range(count):
                 work.keys[row, shown] = rows.keys[start + row, key]
             shown += 1
@@ -134,7 +134,7 @@ def _learn_example(
         probability = np.exp(scores[index]) if scores[index] > -8 else 0.0
         scores[index] = (index == examples.answers[example]) - probability
     for row in range(count):
-        _learn_row(network, work, row, outputs, rate, recipe.key_rate)
+        _learn_row(network, work, row, outputs, rate, settings.key_rate)
 
 
 @kernel
@@ -144,17 +144,38 @@ def _descend(
     examples: Examples,
     order: Array,
     work: _Workspace,
-    recipe: Recipe,
+    settings: Hyperparameters,
     rest: float,
 ) -> None:
     np.random.seed(0)  # Numba keeps this generator per thread.
     for step in range(len(order)):
-        rate = recipe.rate * (1 - step / len(order))
-        _learn_example(network, rows, examples, order[step], work, recipe, rate, rest)
+        rate = settings.rate * (1 - step / len(order))
+        _learn_example(network, rows, examples, order[step], work, settings, rate, rest)
+
+
+def descend(
+    network: Network, rows: Rows, examples: Examples, order: Array, settings: Hyperparameters
+) -> None:
+    """Change the network by one step for each example in `order`, at a rate that falls to 0."""
+    width, outputs = rows.numbers.shape[1], len(network.outputs)
+    most = int(np.diff(examples.first_row).max(initial=1))
+    work = _Workspace(
+        numbers=np.empty((most, width), np.float32),
+        first=np.empty((most, settings.first_width), np.float32),
+        second=np.empty((most, settings.second_width), np.float32),
+        keys=np.empty((most, rows.keys.shape[1]), np.int32),
+        key_counts=np.empty(most, np.int32),
+        scores=np.empty(most * outputs, np.float32),
+        first_gradient=np.empty(settings.first_width, np.float32),
+        second_gradient=np.empty(settings.second_width, np.float32),
+    )
+    # Kernels are compiled for each mixture of whole and real numbers.
+    settings = Hyperparameters(*settings[:3], *map(float, settings[3:]))
+    _descend(network, rows, examples, order, work, settings, 0.0 if outputs == 1 else -np.inf)
 
 
 def fit(
-    rows: Rows, examples: Examples, recipe: Recipe, *, weights: Array, outputs: int = 1
+    rows: Rows, examples: Examples, settings: Hyperparameters, *, weights: Array, outputs: int = 1
 ) -> Network:
     """Train by stochastic gradient descent. An epoch shows an example `weights[e]` times.
 
@@ -175,38 +196,24 @@ def fit(
         mean=sample.mean(axis=0).astype(np.float32),
         # A number that never varied in training is ignored.
         scale=((deviation > 1e-6) / np.maximum(deviation, 0.2)).astype(np.float32),
-        numbers=noise(max(width, 1) ** -0.5, width, recipe.first_width),
-        embeddings=noise(0 if is_ranker else 0.1, recipe.slots, recipe.first_width),
-        hidden=noise(recipe.first_width**-0.5, recipe.first_width + 1, recipe.second_width),
-        outputs=noise(0.05 * bool(len(weights)), outputs, recipe.second_width),
+        numbers=noise(max(width, 1) ** -0.5, width, settings.first_width),
+        embeddings=noise(0 if is_ranker else 0.1, settings.slots, settings.first_width),
+        hidden=noise(settings.first_width**-0.5, settings.first_width + 1, settings.second_width),
+        outputs=noise(0.05 * bool(len(weights)), outputs, settings.second_width),
         output_bias=np.zeros(outputs, np.float32),
     )
-    repeats = (weights * recipe.epochs + random.random(len(weights))).astype(np.int64)
+    repeats = (weights * settings.epochs + random.random(len(weights))).astype(np.int64)
     order = random.permutation(np.arange(len(weights), dtype=np.int32).repeat(repeats))
-    most = int(np.diff(examples.first_row).max(initial=1))
-    work = _Workspace(
-        numbers=np.empty((most, width), np.float32),
-        first=np.empty((most, recipe.first_width), np.float32),
-        second=np.empty((most, recipe.second_width), np.float32),
-        keys=np.empty((most, rows.keys.shape[1]), np.int32),
-        key_counts=np.empty(most, np.int32),
-        scores=np.empty(most * outputs, np.float32),
-        first_gradient=np.empty(recipe.first_width, np.float32),
-        second_gradient=np.empty(recipe.second_width, np.float32),
-    )
-    # Kernels are compiled for each mixture of whole and real numbers.
-    recipe = Recipe(*recipe[:3], *map(float, recipe[3:]))
     initial = network.embeddings.copy()
-    _descend(network, rows, examples, order, work, recipe, 0.0 if is_ranker else -np.inf)
-    network.embeddings[(network.embeddings == initial).all(axis=1)] = (
-        0  # An unseen key says nothing.
-    )
+    descend(network, rows, examples, order, settings)
+    # A key that training never saw says nothing.
+    network.embeddings[(network.embeddings == initial).all(axis=1)] = 0
     return Network(*map(half_precision, network))
 
 
 def fit_ranker(
-    rows: Rows, first_row: Array, answers: Array, recipe: Recipe, weights: Array
+    rows: Rows, first_row: Array, answers: Array, settings: Hyperparameters, weights: Array
 ) -> Network:
     outputs = np.tile(np.array([0, 1], np.int32), (len(answers), 1))
     examples = Examples(first_row, outputs, answers.astype(np.int32))
-    return fit(rows, examples, recipe, weights=weights)
+    return fit(rows, examples, settings, weights=weights)

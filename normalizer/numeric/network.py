@@ -12,6 +12,7 @@ import numpy as np
 
 from normalizer.kernels import inlined, kernel, routine, unsigned
 from normalizer.numeric.sequences import Array
+from normalizer.numeric.shapes import expect, require
 
 Four = tuple[Any, Any, Any, Any]
 
@@ -28,6 +29,16 @@ class Network(NamedTuple):
     outputs: Array
     """[output, second layer]"""
     output_bias: Array
+
+    def check(self) -> None:
+        inputs, first = expect(self, "numbers", np.float32, None, None).shape
+        outputs, second = expect(self, "outputs", np.float32, None, None).shape
+        expect(self, "mean", np.float32, inputs)
+        expect(self, "scale", np.float32, inputs)
+        slots = len(expect(self, "embeddings", np.float32, None, first))
+        require(slots.bit_count() == 1, "the number of embeddings is no power of two")
+        expect(self, "hidden", np.float32, first + 1, second)
+        expect(self, "output_bias", np.float32, outputs)
 
 
 class Rows(NamedTuple):
@@ -160,13 +171,3 @@ def _choose(
 def half_precision(values: Array) -> Array:
     """Round to what 16 bits hold, which is how a model then stores the array."""
     return values.astype(np.float16).astype(np.float32)
-
-
-def untrained() -> Network:
-    """Stands for a network that the training data gave no occasion for."""
-    flat, table = np.zeros(0, np.float32), np.zeros((0, 0), np.float32)
-    return Network(flat, flat, table, table, table, table, flat)
-
-
-def is_trained(network: Network) -> bool:
-    return len(network.outputs) > 0

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from normalizer.kernels import expanded, inlined, kernel
+from normalizer.numeric.shapes import expect, expect_offsets
 
 Array = NDArray[Any]
 
@@ -32,6 +33,9 @@ class Sequences(NamedTuple):
     @property
     def lengths(self) -> Array:
         return self.starts[1:] - self.starts[:-1]
+
+    def check(self) -> None:
+        expect_offsets(self, "starts", None, len(expect(self, "symbols", np.uint16, None)))
 
     def take(self, indices: Array) -> "Sequences":
         positions, starts = spread(self.starts, indices)
@@ -88,6 +92,11 @@ def concatenate(batches: Sequence[Sequences]) -> Sequences:
 @expanded
 def string_at(sequences: Sequences, index: int) -> Array:
     return sequences.symbols[sequences.starts[index] : sequences.starts[index + 1]]
+
+
+HASH_VERSION = 1
+"""Stored embeddings and indices are addressed by hashes. This changes with `mix`, and with what
+any existing key is made of, the tagger's included."""
 
 
 @inlined

@@ -6,6 +6,7 @@ import numpy as np
 
 from normalizer.kernels import inlined, unsigned
 from normalizer.numeric.sequences import Array, Sequences, offsets
+from normalizer.numeric.shapes import expect, expect_offsets
 
 ROOT = 0
 ABSENT = -1
@@ -16,6 +17,10 @@ class Trie(NamedTuple):
 
     symbol: Array
     first_child: Array
+
+    def check(self) -> None:
+        nodes = len(expect(self, "symbol", np.uint16, None))
+        expect_offsets(self, "first_child", nodes, nodes)
 
     @property
     def parents(self) -> Array:

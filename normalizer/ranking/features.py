@@ -4,45 +4,76 @@ from typing import NamedTuple
 
 import numpy as np
 
-from normalizer.decoder.found import Candidates
-from normalizer.decoder.hypotheses import LETTERS, PARTS, WORDS, Decoder
+from normalizer.decoder.candidates import Candidates
+from normalizer.decoder.hypotheses import LETTERS, PART_NAMES, PARTS, WORDS, Decoder
 from normalizer.kernels import inlined, kernel, routine
+from normalizer.numeric.features import Features, FeatureSet, prefixed
 from normalizer.numeric.network import Rows, log_softmax
 from normalizer.numeric.sequences import SPACE, Array, Sequences, digest_of, mix, string_at
-from normalizer.ranking.listing import Listing
-from normalizer.ranking.memory import INDICES, Index, Memory, total_count
-from normalizer.ranking.morphology import KNOWN, MEASURES, Morphology, measure_form, scratch_for
+from normalizer.ranking.listing import Lookups
+from normalizer.ranking.memory import Index, Memory, total_count
+from normalizer.ranking.morphology import (
+    KNOWN,
+    MEASURE_NAMES,
+    MEASURES,
+    Morphology,
+    measure_form,
+    scratch_for,
+)
 from normalizer.source.ngram import NgramModel, score_string
 
-# The columns, in groups.
-_BACKWARDS = LETTERS
-_SCORES = _BACKWARDS + 1  # The decoder's log probabilities, and the backward model's.
-_BEHIND_BEST = 0  # Each of them against the best in the list.
-_PER_LETTER = _BEHIND_BEST + _SCORES  # And against the original's length.
-TIMES_SEEN, PAIR_SEEN, _PAIR_SHARE = range(2 * _SCORES, 2 * _SCORES + 3)  # For each index.
-SEARCH, LENGTH, GROWTH, SPACES_READ, SPACES_WRITTEN, UNCHANGED, RAREST_LINK, UNREACHABLE = range(
-    TIMES_SEEN + 3 * INDICES, TIMES_SEEN + 3 * INDICES + 8
-)
-MEASURED = UNREACHABLE + 1
-_MEASURED_BEHIND_BEST = MEASURED + MEASURES
-COLUMNS = _MEASURED_BEHIND_BEST + MEASURES
-_KEYS = 4
-
-MORPHOLOGY_COLUMNS = [
-    group + measure
-    for group in (MEASURED, _MEASURED_BEHIND_BEST)
-    for measure in range(KNOWN, MEASURES)
-]
+_numbers: list[str] = []
+_keys: list[str] = []
 
 
-class Judges(NamedTuple):
-    """The models that judge finished candidates."""
+def _declare(columns: list[str], *names: str) -> int:
+    """The column of the first name, which a kernel compiles in as a constant."""
+    columns += names
+    return len(columns) - len(names)
+
+
+# The decoder's log probabilities, and that of the backward character model.
+_SCORE_NAMES = (*PART_NAMES[:LETTERS], "backward")
+_SCORES, _BACKWARD = len(_SCORE_NAMES), LETTERS
+_BEHIND_BEST = _declare(_numbers, *prefixed("behind_best", _SCORE_NAMES))
+_PER_LETTER = _declare(_numbers, *prefixed("per_letter", _SCORE_NAMES))
+
+# How often training saw the word, how often with this form, and that as a share.
+_COUNT_NAMES = ("word_count", "pair_count", "pair_share")
+_WORD_COUNT, _PAIR_COUNT, _PAIR_SHARE = range(3)
+_EXACT = _declare(_numbers, *prefixed("exact", _COUNT_NAMES))
+_FOLDED = _declare(_numbers, *prefixed("folded", _COUNT_NAMES))
+_ALTERNANTS = _declare(_numbers, *prefixed("alternants", _COUNT_NAMES))
+
+_SEARCH = _declare(_numbers, "search")
+_LENGTH = _declare(_numbers, "length")
+_GROWTH = _declare(_numbers, "growth")
+_SPACES_READ = _declare(_numbers, "spaces_read")
+_SPACES_WRITTEN = _declare(_numbers, "spaces_written")
+_UNCHANGED = _declare(_numbers, "unchanged")
+_RAREST_LINK = _declare(_numbers, "rarest_link")
+_UNREACHABLE = _declare(_numbers, "unreachable")
+_MEASURED = _declare(_numbers, *MEASURE_NAMES)
+_MEASURED_BEHIND_BEST = _declare(_numbers, *prefixed("behind_best", MEASURE_NAMES))
+
+_LAST_2 = _declare(_keys, "last_2_letters")
+_LAST_4 = _declare(_keys, "last_4_letters")
+_LAST_LINKS = _declare(_keys, "last_2_links")
+_FIRST_3 = _declare(_keys, "first_3_letters")
+
+FEATURES = FeatureSet(tuple(_numbers), tuple(_keys))
+MORPHOLOGICAL = (*MEASURE_NAMES[KNOWN:], *prefixed("behind_best", MEASURE_NAMES[KNOWN:]))
+"""The features that the ranker for `morphology="off"` does without."""
+
+
+class FeatureModels(NamedTuple):
+    """What the features are computed from, beside the decoder."""
 
     memory: Memory
     morphology: Morphology
-    backwards: NgramModel
-    """Of words read from their end. It knows the words of pairs and of running text, but not
-    those of word lists, whose spelling may be anyone's."""
+    backward: NgramModel
+    """A character model that reads words from their end. It knows the words of pairs and of running
+    text, but not those of word lists, whose spelling may be anyone's."""
 
 
 @inlined
@@ -52,18 +83,18 @@ def _log_count(count: int) -> float:
 
 @inlined
 def _note_memory(
-    forms: Sequences, index: Index, place: int, found: Candidates, word: int, numbers: Array
+    forms: Sequences, index: Index, place: int, candidates: Candidates, word: int, numbers: Array
 ) -> None:
     total = total_count(index, place)
     seen = _log_count(total)
-    for candidate in range(found.first[word], found.first[word + 1]):
-        numbers[candidate, TIMES_SEEN] = seen
-        numbers[candidate, PAIR_SEEN] = numbers[candidate, _PAIR_SHARE] = 0
+    for candidate in range(candidates.first[word], candidates.first[word + 1]):
+        numbers[candidate, _WORD_COUNT] = seen
+        numbers[candidate, _PAIR_COUNT] = numbers[candidate, _PAIR_SHARE] = 0
     for entry in range(index.first[place], index.first[place + 1]):
         digest = digest_of(string_at(forms, index.form[entry]))
-        for candidate in range(found.first[word], found.first[word + 1]):
-            if found.digests[candidate] == digest:
-                numbers[candidate, PAIR_SEEN] = _log_count(index.count[entry])
+        for candidate in range(candidates.first[word], candidates.first[word + 1]):
+            if candidates.digests[candidate] == digest:
+                numbers[candidate, _PAIR_COUNT] = _log_count(index.count[entry])
                 numbers[candidate, _PAIR_SHARE] = index.count[entry] / (total + 0.5)
 
 
@@ -79,76 +110,82 @@ def _behind_best(numbers: Array, column: int, target: int) -> None:
 @routine
 def _describe_word(
     decoder: Decoder,
-    judges: Judges,
-    listing: Listing,
+    models: FeatureModels,
+    lookups: Lookups,
     word: int,
     scratch: Array,
     rows: Rows,
     flags: Array,
 ) -> None:
-    found, memory = listing.found, judges.memory
-    low, high = found.first[word], found.first[word + 1]
-    original, numbers = string_at(listing.originals, word), rows.numbers
+    candidates, memory = lookups.candidates, models.memory
+    low, high = candidates.first[word], candidates.first[word + 1]
+    original, numbers = string_at(lookups.originals, word), rows.numbers
     spaces = 0
     for position in range(len(original)):
         spaces += original[position] == SPACE
     for candidate in range(low, high):
-        row, parts = numbers[candidate], found.parts[candidate]
-        form, links = string_at(found.forms, candidate), string_at(found.links, candidate)
+        row, parts = numbers[candidate], candidates.parts[candidate]
+        form, links = string_at(candidates.forms, candidate), string_at(candidates.links, candidate)
         rows.prior[candidate] = 0
         for part in range(PARTS):
             rows.prior[candidate] += decoder.weights[part] * parts[part]
         for part in range(LETTERS):
             row[_BEHIND_BEST + part] = parts[part]
-        row[_BEHIND_BEST + _BACKWARDS] = score_string(judges.backwards, form[::-1])
+        row[_BEHIND_BEST + _BACKWARD] = score_string(models.backward, form[::-1])
         for score in range(_SCORES):
             row[_PER_LETTER + score] = max(row[_BEHIND_BEST + score] / (len(original) + 1), -8)
         rarest = np.float32(1)
         for position in range(len(links)):
             rarest = min(rarest, decoder.channel.links.share[links[position]])
-        row[LENGTH] = min(len(original), 20)
-        row[GROWTH] = parts[LETTERS] - len(original)
-        row[SPACES_READ], row[SPACES_WRITTEN] = spaces, parts[WORDS] - 1
-        row[UNCHANGED] = found.digests[candidate] == listing.unchanged[word]
-        row[RAREST_LINK], row[UNREACHABLE] = np.log(rarest), len(links) == 0
-        letters = flags[found.forms.starts[candidate] :]
-        measure_form(decoder.lexicon, judges.morphology, form, scratch, row[MEASURED:], letters)
-        rows.keys[candidate, 0] = mix(1, digest_of(form[-2:]))
-        rows.keys[candidate, 1] = mix(2, digest_of(form[-4:]))
-        rows.keys[candidate, 2] = mix(3, digest_of(links[-2:]))
-        rows.keys[candidate, 3] = mix(4, digest_of(form[:3]))
+        row[_LENGTH] = min(len(original), 20)
+        row[_GROWTH] = parts[LETTERS] - len(original)
+        row[_SPACES_READ], row[_SPACES_WRITTEN] = spaces, parts[WORDS] - 1
+        row[_UNCHANGED] = candidates.digests[candidate] == lookups.unchanged[word]
+        row[_RAREST_LINK], row[_UNREACHABLE] = np.log(rarest), len(links) == 0
+        letters = flags[candidates.forms.starts[candidate] :]
+        measure_form(decoder.lexicon, models.morphology, form, scratch, row[_MEASURED:], letters)
+        rows.keys[candidate, _LAST_2] = mix(1, digest_of(form[-2:]))
+        rows.keys[candidate, _LAST_4] = mix(2, digest_of(form[-4:]))
+        rows.keys[candidate, _LAST_LINKS] = mix(3, digest_of(links[-2:]))
+        rows.keys[candidate, _FIRST_3] = mix(4, digest_of(form[:3]))
     log_softmax(rows.prior[low:high], -np.inf)
-    for kind, index in enumerate((memory.exact, memory.folded, memory.kindred)):
-        place = listing.places[word, kind]
-        _note_memory(memory.forms, index, place, found, word, numbers[:, 3 * kind :])
+    for kind, index in enumerate((memory.exact, memory.folded, memory.alternants)):
+        counts = numbers[:, (_EXACT, _FOLDED, _ALTERNANTS)[kind] :]
+        place = lookups.places[word, kind]
+        _note_memory(memory.forms, index, place, candidates, word, counts)
     for score in range(_SCORES):
         _behind_best(numbers[low:high], _BEHIND_BEST + score, _BEHIND_BEST + score)
     for measure in range(MEASURES):
-        _behind_best(numbers[low:high], MEASURED + measure, _MEASURED_BEHIND_BEST + measure)
+        _behind_best(numbers[low:high], _MEASURED + measure, _MEASURED_BEHIND_BEST + measure)
     for candidate in range(low, high):
         search = max(rows.prior[candidate], -16)
-        numbers[candidate, SEARCH] = search
+        numbers[candidate, _SEARCH] = search
         # Untrained, the ranker trusts a seen pair first and the search second.
-        remembered = numbers[candidate, _PAIR_SHARE]
+        remembered = numbers[candidate, _EXACT + _PAIR_SHARE]
         rows.prior[candidate] = 3 + (max(search, -4) + 5 * remembered if remembered else search)
 
 
 @kernel
 def _describe(
-    decoder: Decoder, judges: Judges, listing: Listing, scratch: Array, rows: Rows, flags: Array
+    decoder: Decoder,
+    models: FeatureModels,
+    lookups: Lookups,
+    scratch: Array,
+    rows: Rows,
+    flags: Array,
 ) -> None:
-    for word in range(len(listing.places)):
-        _describe_word(decoder, judges, listing, word, scratch, rows, flags)
+    for word in range(len(lookups.places)):
+        _describe_word(decoder, models, lookups, word, scratch, rows, flags)
 
 
-def describe(decoder: Decoder, judges: Judges, listing: Listing) -> tuple[Rows, Array]:
+def describe(decoder: Decoder, models: FeatureModels, lookups: Lookups) -> tuple[Features, Array]:
     """A row for each candidate, and morphology's flags beside the letters of the forms."""
-    forms, size = listing.found.forms, len(listing.found.digests)
+    forms, size = lookups.candidates.forms, len(lookups.candidates.digests)
     rows = Rows(
-        np.empty((size, COLUMNS), np.float32),
-        np.empty((size, _KEYS), np.int32),
+        np.empty((size, len(FEATURES.numbers)), np.float32),
+        np.empty((size, len(FEATURES.keys)), np.int32),
         np.empty(size, np.float32),
     )
     flags = np.zeros(len(forms.symbols), np.uint8)
-    _describe(decoder, judges, listing, scratch_for(int(forms.lengths.max(initial=0))), rows, flags)
-    return rows, flags
+    _describe(decoder, models, lookups, scratch_for(int(forms.lengths.max(initial=0))), rows, flags)
+    return Features(FEATURES, rows), flags

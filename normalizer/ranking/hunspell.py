@@ -5,9 +5,14 @@ import os
 import threading
 from pathlib import Path
 
-from normalizer.errors import InputError
+import numpy as np
 
-ACCEPTED_BONUS = 0.7
+from normalizer.errors import InputError
+from normalizer.numeric.sequences import Array
+from normalizer.ranking.nbest import IN_PAIRS, Analyses, NBest, Scorer
+from normalizer.ranking.pruning import prune
+
+_ACCEPTED_BONUS = 0.7
 """Added to the log odds of an accepted form. Small, since Hunspell rejects extinct forms."""
 
 _SYSTEM_FOLDERS = (
@@ -20,27 +25,31 @@ _SYSTEM_FOLDERS = (
 _REMEMBERED_WORDS = 100_000
 
 
-def find_dictionary(given: Path | None) -> Path:
-    """The dictionary's path without `.dic` or `.aff`."""
+def find_dictionary(given: Path | None, name: str) -> Path:
+    """The given dictionary, or else the system's of this name, without `.dic` or `.aff`."""
     if given is None:
         folders = [*filter(None, os.environ.get("DICPATH", "").split(os.pathsep)), *_SYSTEM_FOLDERS]
-        places = [Path(os.path.expanduser(folder), "hu_HU") for folder in folders]  # noqa: PTH111
+        places = [Path(os.path.expanduser(folder), name) for folder in folders]  # noqa: PTH111
     elif given.is_dir():
-        places = [given / "hu_HU", *(file.with_suffix("") for file in sorted(given.glob("*.dic")))]
+        places = [given / name, *(file.with_suffix("") for file in sorted(given.glob("*.dic")))]
     else:
         places = [given.with_suffix("") if given.suffix in (".dic", ".aff") else given]
     for place in places:
         if Path(f"{place}.dic").is_file() and Path(f"{place}.aff").is_file():
             return place
+    if given is None and not name:
+        raise InputError("The model's language names no Hunspell dictionary. Give --dictionary.")
     if given is None:
         raise InputError(
-            "Hunspell's hu_HU dictionary was not found. Install it (Debian and Ubuntu: "
-            "`apt install hunspell-hu`), or name a dictionary with --dictionary."
+            f"Hunspell's {name} dictionary was not found. Install it (Debian and Ubuntu: "
+            f"`apt install hunspell-{name.partition('_')[0]}`), or name one with --dictionary."
         )
     raise InputError(f"{given} is not a Hunspell dictionary: it needs a .dic and an .aff file.")
 
 
-class Hunspell:
+class Hunspell(Scorer):
+    """Forms of the training pairs count as accepted too."""
+
     def __init__(self, dictionary: Path) -> None:
         try:
             import hunspell
@@ -54,12 +63,27 @@ class Hunspell:
         self._accepted = functools.lru_cache(_REMEMBERED_WORDS)(self._accepted_spelling)
         self._analysis = functools.lru_cache(_REMEMBERED_WORDS)(self._first_analysis)
 
-    def accepts(self, form: str) -> bool:
-        return all(map(self._accepted, form.split(" ")))
+    def rescore(self, nbest: NBest) -> NBest:
+        asked = prune(nbest).candidate
+        accepted = np.array([self._accepts(form) for form in nbest.forms(asked)])
+        score = nbest.score.copy()
+        score[asked] += _ACCEPTED_BONUS * (accepted | (nbest.features[asked, IN_PAIRS] > 0))
+        return nbest.rescored(score, nbest.none + _ACCEPTED_BONUS / 2)
 
-    def analyse(self, form: str) -> str:
-        """The analysis of an accepted form, in Hunspell's notation."""
-        return "; ".join(self._analysis(self._accepted(word)) for word in form.split(" "))
+    def analyse(self, nbest: NBest, chosen: Array, earlier: Analyses | None) -> Analyses:
+        """Hunspell's own analysis, or for an extinct form of the pairs the earlier scorers'."""
+        analyses: list[str | None] = [*earlier.analysis] if earlier else [None] * len(chosen)
+        known = (nbest.features[chosen, IN_PAIRS] > 0).tolist()
+        for index, form in enumerate(nbest.forms(chosen)):
+            if self._accepts(form):
+                words = map(self._accepted, form.split(" "))
+                known[index], analyses[index] = True, "; ".join(map(self._analysis, words))
+            elif not known[index]:
+                analyses[index] = None
+        return Analyses(known, analyses)
+
+    def _accepts(self, form: str) -> bool:
+        return all(map(self._accepted, form.split(" ")))
 
     def _accepted_spelling(self, word: str) -> str:
         """The word as Hunspell accepts it, or nothing. A capital covers names and other words."""

@@ -4,13 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from normalizer.decoder.found import Candidates, list_best, require, reserve, trimmed
+from normalizer.decoder.candidates import Candidates, list_best, require, reserve, trimmed
 from normalizer.decoder.hypotheses import Decoder
 from normalizer.decoder.search import Beam, Workspace, workspace
 from normalizer.kernels import kernel, routine
 from normalizer.numeric.sequences import Array, Sequences, digest_of, string_at
 from normalizer.numeric.trie import ABSENT, ROOT, descend
-from normalizer.ranking.memory import EXACT, FOLDED, INDICES, KINDRED, Memory, find, spelling_keys
+from normalizer.ranking.memory import (
+    ALTERNANTS,
+    EXACT,
+    FOLDED,
+    INDICES,
+    Memory,
+    find,
+    spelling_keys,
+)
 from normalizer.text.tokens import MAX_WORD_LENGTH
 
 _REMEMBERED = (5, 2, 3)
@@ -22,7 +30,7 @@ _EASE = 1.5
 class Request(NamedTuple):
     originals: Sequences
     unchanged: Sequences
-    """Each word read as a modern form."""
+    """The letters of each original, as symbols of the modern alphabet."""
     first_wanted: Array
     wanted: Sequences
     """More forms to list: `first_wanted[w]:first_wanted[w + 1]` for word `w`."""
@@ -36,21 +44,21 @@ def _add_suggested(
     places: Array,
     beam: Beam,
     work: Workspace,
-    found: Candidates,
+    candidates: Candidates,
     word: int,
 ) -> None:
     original = string_at(request.originals, word)
-    for kind, index in enumerate((memory.exact, memory.folded, memory.kindred)):
+    for kind, index in enumerate((memory.exact, memory.folded, memory.alternants)):
         first = index.first[places[kind]]
         for entry in range(first, min(index.first[places[kind] + 1], first + _REMEMBERED[kind])):
             form = string_at(memory.forms, index.form[entry])
-            require(decoder, original, form, beam, work, found, word)
+            require(decoder, original, form, beam, work, candidates, word)
     unchanged = string_at(request.unchanged, word)
     node = descend(decoder.lexicon.trie, ROOT, unchanged)
     if node != ABSENT and decoder.lexicon.word_mass[node]:
-        require(decoder, original, unchanged, beam, work, found, word)
+        require(decoder, original, unchanged, beam, work, candidates, word)
     for wanted in range(request.first_wanted[word], request.first_wanted[word + 1]):
-        require(decoder, original, string_at(request.wanted, wanted), beam, work, found, word)
+        require(decoder, original, string_at(request.wanted, wanted), beam, work, candidates, word)
 
 
 @kernel
@@ -61,7 +69,7 @@ def _list(
     plain: bool,
     beam: Beam,
     work: Workspace,
-    found: Candidates,
+    candidates: Candidates,
     places: Array,
     unchanged: Array,
 ) -> None:
@@ -72,16 +80,20 @@ def _list(
         places[word, FOLDED] = find(memory.folded, folded)
         ease = _EASE * (places[word, EXACT] < len(memory.exact.digests))
         effort = Beam(beam.width, beam.size, beam.least, beam.margin - ease, beam.slack - ease)
-        list_best(decoder, original, effort, work, found, word)
-        places[word, KINDRED] = find(memory.kindred, found.digests[found.first[word]])
+        list_best(decoder, original, effort, work, candidates, word)
+        places[word, ALTERNANTS] = find(
+            memory.alternants, candidates.digests[candidates.first[word]]
+        )
         unchanged[word] = digest_of(string_at(request.unchanged, word))
         if not plain:
-            _add_suggested(decoder, memory, request, places[word], beam, work, found, word)
+            _add_suggested(decoder, memory, request, places[word], beam, work, candidates, word)
 
 
-class Listing(NamedTuple):
+class Lookups(NamedTuple):
+    """The words' candidates, and what was looked up for each word on the way."""
+
     originals: Sequences
-    found: Candidates
+    candidates: Candidates
     places: Array
     """[word, index]: where each of the memory's indices has the word."""
     unchanged: Array
@@ -90,16 +102,16 @@ class Listing(NamedTuple):
 
 def list_candidates(
     decoder: Decoder, memory: Memory, request: Request, beam: Beam, *, plain: bool
-) -> Listing:
+) -> Lookups:
     """A `plain` list has only what the search finds. Runs without the GIL."""
     words = request.originals
     suggested = sum(_REMEMBERED) + 1
-    found = reserve(
+    candidates = reserve(
         words,
         beam.size + suggested + request.first_wanted[1:] - request.first_wanted[:-1],
         words.size * suggested * MAX_WORD_LENGTH + len(request.wanted.symbols),
     )
     work = workspace(decoder, int(words.lengths.max(initial=0)), beam)
     places, unchanged = np.empty((words.size, INDICES), np.int32), np.empty(words.size, np.int64)
-    _list(decoder, memory, request, plain, beam, work, found, places, unchanged)
-    return Listing(words, trimmed(found), places, unchanged)
+    _list(decoder, memory, request, plain, beam, work, candidates, places, unchanged)
+    return Lookups(words, trimmed(candidates), places, unchanged)

@@ -1,7 +1,7 @@
 """The pairs seen in training, found in three ways.
 
-By exact spelling; by a folded spelling that unites scribes; and by kinship, since a spelling that
-was mostly normalized to one form was sometimes normalized to another (*őtet*, *őt*).
+By exact spelling; by a folded spelling that unites scribes; and by the likeliest form, since
+editions alternate between forms (*őtet*, *őt*) for one spelling.
 """
 
 from typing import NamedTuple
@@ -10,8 +10,9 @@ import numpy as np
 
 from normalizer.kernels import inlined, kernel
 from normalizer.numeric.sequences import WHOLE, Array, Sequences, digests, mix, offsets, string_at
+from normalizer.numeric.shapes import expect, expect_offsets, within
 
-EXACT, FOLDED, KINDRED = range(3)
+EXACT, FOLDED, ALTERNANTS = range(3)
 INDICES = 3
 
 
@@ -24,15 +25,25 @@ class Index(NamedTuple):
     form: Array
     count: Array  # type: ignore[assignment]
 
+    def check(self) -> None:
+        keys, entries = len(expect(self, "digests", np.int64, None)), len(self.form)
+        expect_offsets(self, "first", keys + 1, entries)
+        expect(self, "form", np.int32, entries)
+        expect(self, "count", np.int32, entries)
+
 
 class Memory(NamedTuple):
     forms: Sequences
     exact: Index
     folded: Index
-    kindred: Index
-    """By the commonest form of each spelling."""
+    alternants: Index
+    """Keyed by a form: all forms of the spellings that it is the commonest form of."""
     fold: Array
     """The class of each original symbol; symbols of class 0 are ignored."""
+
+    def check(self) -> None:
+        for index in (self.exact, self.folded, self.alternants):
+            within(index.form, "form", self.forms.size)
 
 
 @inlined
@@ -104,5 +115,5 @@ def build_memory(originals: Sequences, moderns: Sequences, counts: Array, fold: 
     exact, folded = (_index(keys, form, counts) for keys in all_spelling_keys(originals, fold))
     usual = commonest_forms(exact, originals, fold)
     varies = np.isin(usual, usual[usual != form])
-    kindred = _index(digests(forms, WHOLE)[usual[varies]], form[varies], counts[varies])
-    return Memory(forms, exact, folded, kindred, fold)
+    alternants = _index(digests(forms, WHOLE)[usual[varies]], form[varies], counts[varies])
+    return Memory(forms, exact, folded, alternants, fold)

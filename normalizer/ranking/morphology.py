@@ -10,6 +10,7 @@ import numpy as np
 
 from normalizer.kernels import inlined, kernel, routine
 from normalizer.numeric.sequences import SPACE, Array, Sequences, string_at
+from normalizer.numeric.shapes import expect, within
 from normalizer.numeric.trie import ABSENT, ROOT, Trie, child
 from normalizer.source.lexicon import LOG_STEP, Lexicon
 
@@ -26,25 +27,38 @@ _COMPOUND_COST = 9.0
 
 ATTESTED, MODERN, KNOWN, INFLECTED, STEM, ENDING, ENDING_LENGTH, COMPOUND, LISTED_SHARE = range(9)
 """What is measured of a form. The first two are frequencies, the others are morphology."""
-MEASURES = 9
+MEASURE_NAMES = (
+    *("attested", "modern", "known", "inflected", "stem", "ending", "ending_length", "compound"),
+    "listed_share",
+)
+MEASURES = len(MEASURE_NAMES)
 
 
 class Morphology(NamedTuple):
     endings: Trie
-    """Of the endings read backwards."""
+    """Holds the endings, read backwards."""
     ending_row: Array
     """Each node's row of `ending_score`, or ABSENT if it is only the tail of an ending."""
     ending_score: Array
     """[ending, class]: ln P(ending | class)."""
     stem_class: Array
-    """Of each lexicon node."""
+    """The class of the stem that ends at each lexicon node."""
     stem_forms: Array
     """How many words have this lexicon node as their stem, quantized."""
     compounds: Array
     """How many words have this lexicon node as their first member, quantized; 0 if few."""
 
+    def check(self) -> None:
+        endings, classes = expect(self, "ending_score", np.float32, None, None).shape
+        rows = expect(self, "ending_row", np.int32, len(self.endings.symbol))
+        within(rows, "ending_row", endings, ABSENT)
+        nodes = len(expect(self, "stem_class", np.uint8, None))
+        within(self.stem_class, "stem_class", classes)
+        expect(self, "stem_forms", np.uint8, nodes)
+        expect(self, "compounds", np.uint8, nodes)
 
-class _Reading(NamedTuple):
+
+class _Parse(NamedTuple):
     word: int
     """The lexicon node of the whole, or ABSENT."""
     reached: int
@@ -55,9 +69,9 @@ class _Reading(NamedTuple):
 
 
 @inlined
-def _read(
+def _parse(
     lexicon: Lexicon, morphology: Morphology, word: Array, start: int, rows: Array, path: Array
-) -> _Reading:
+) -> _Parse:
     """The best stem and ending for `word[start:]`. Leaves the node after each letter in `path`."""
     best, stem, cut, best_ending = _NO_ANALYSIS, ABSENT, 0, _NO_ANALYSIS
     node, position = ROOT, start
@@ -75,21 +89,21 @@ def _read(
                 best, stem, cut, best_ending = score, node, position, ending
     if node != ABSENT and not lexicon.word_mass[node]:
         node = ABSENT
-    return _Reading(node, position, best, stem, cut, best_ending)
+    return _Parse(node, position, best, stem, cut, best_ending)
 
 
 @inlined
-def _is_plausible(reading: _Reading) -> bool:
-    return reading.word != ABSENT or reading.ending > _PLAUSIBLE_ENDING
+def _is_plausible(parse: _Parse) -> bool:
+    return parse.word != ABSENT or parse.ending > _PLAUSIBLE_ENDING
 
 
 @inlined
-def _mark_stem(lexicon: Lexicon, reading: _Reading, flags: Array) -> None:
+def _mark_stem(lexicon: Lexicon, parse: _Parse, flags: Array) -> None:
     """A listed word is shown whole unless its stem is a commoner word."""
-    if reading.ending > _PLAUSIBLE_ENDING and (
-        reading.word == ABSENT or lexicon.word_mass[reading.stem] >= lexicon.word_mass[reading.word]
+    if parse.ending > _PLAUSIBLE_ENDING and (
+        parse.word == ABSENT or lexicon.word_mass[parse.stem] >= lexicon.word_mass[parse.word]
     ):
-        flags[reading.cut] |= STARTS_MORPH
+        flags[parse.cut] |= STARTS_MORPH
 
 
 @inlined
@@ -112,13 +126,13 @@ def _measure_word(
         if node != ABSENT:
             node = child(morphology.endings, node, word[-length]) if length < len(word) else ABSENT
         rows[length] = morphology.ending_row[node] if node != ABSENT else ABSENT
-    whole = _read(lexicon, morphology, word, 0, rows, path)
+    whole = _parse(lexicon, morphology, word, 0, rows, path)
 
     compound, joint, tail = 2 * _NO_ANALYSIS, 0, whole
     for cut in range(1, min(whole.reached, len(word) - SHORTEST_STEM) + 1):
         productivity = morphology.compounds[path[cut - 1]]
         if productivity > 0:
-            rest = _read(lexicon, morphology, word, cut, rows, inner_path)
+            rest = _parse(lexicon, morphology, word, cut, rows, inner_path)
             score = rest.score
             if rest.word != ABSENT:
                 score = max(score, 0.5 * LOG_STEP * lexicon.word_mass[rest.word])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from normalizer.numeric.sequences import Array, Sequences
+from normalizer.numeric.shapes import expect
 from normalizer.numeric.trie import ROOT, Trie, build_trie
 
 LOG_STEP = 0.25
@@ -27,6 +28,11 @@ class Lexicon(NamedTuple):
     modern: Array
     """The word's frequency in modern text."""
     is_name: Array
+
+    def check(self) -> None:
+        for name in ("prefix_mass", "word_mass", "attested", "modern"):
+            expect(self, name, np.uint8, len(self.trie.symbol))
+        expect(self, "is_name", np.bool_, len(self.trie.symbol))
 
 
 def quantized(frequencies: Array) -> Array:

@@ -9,6 +9,7 @@ import numpy as np
 
 from normalizer.kernels import inlined, kernel, unsigned
 from normalizer.numeric.sequences import END, START, Array, Sequences, string_at
+from normalizer.numeric.shapes import expect, require, within
 from normalizer.numeric.trie import ABSENT, ROOT, Trie, child
 
 INITIAL = 1 + START
@@ -26,6 +27,16 @@ class NgramModel(NamedTuple):
     backoff: Array
     suffix: Array
     """The node of the longest shorter n-gram that ends this one."""
+
+    def check(self) -> None:
+        nodes = len(self.trie.symbol)
+        expect(self, "score", np.float32, nodes)
+        expect(self, "backoff", np.float32, nodes)
+        within(expect(self, "suffix", np.int32, nodes), "suffix", nodes)
+
+    def check_symbols(self, count: int) -> None:
+        unigrams = self.trie.first_child[1] - 1
+        require(unigrams == count, f"an n-gram model has {unigrams} symbols, not {count}")
 
     def coarsened(self) -> "NgramModel":
         """With scores in steps of 1/16, which a model file compresses to half."""

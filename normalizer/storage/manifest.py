@@ -5,18 +5,20 @@ manifest into place is then the one step that switches from the old model to the
 """
 
 import hashlib
-import os
 import re
 from collections.abc import Mapping
+from importlib import resources
 from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
+from normalizer.atomic import replacing
 from normalizer.errors import InputError, ModelError
+from normalizer.numeric.features import FeatureSet
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 
 _FILE_NAME = r"[a-z]+(-[a-z]+)*-[0-9a-f]{8}(\.[a-z]+)+"
@@ -35,6 +37,14 @@ class TrainingSource(Struct, frozen=True):
     sha256: str
 
 
+class LanguageRecord(Struct, frozen=True):
+    """The language folder that training used. Its files are among the sources."""
+
+    name: str
+    hunspell: str
+    """The name of the language's Hunspell dictionary; empty if it has none."""
+
+
 class Manifest(Struct, frozen=True):
     format_version: int
     licence: str
@@ -42,13 +52,18 @@ class Manifest(Struct, frozen=True):
     sources: list[TrainingSource]
     notes: list[str]
     """What training found and left out."""
+    language: LanguageRecord
+    hash_version: int
+    stages: dict[str, dict[str, FeatureSet]]
+    """The stages that the model has, and the features that each of their networks reads."""
     files: dict[str, StoredFile]
     """By the name that each would have without its checksum."""
 
     @property
     def digest(self) -> str:
         """Names the learned parameters."""
-        return hashlib.sha256(msgspec.json.encode(self.files, order="sorted")).hexdigest()[:12]
+        content = msgspec.json.encode((self.files, self.stages), order="sorted")
+        return hashlib.sha256(content).hexdigest()[:12]
 
 
 class _Version(Struct):
@@ -68,9 +83,15 @@ def read_manifest(folder: Path) -> Manifest:
         if version > FORMAT_VERSION:
             raise ModelError(
                 f"{folder} has model format {version}, from a newer version; this one reads "
-                f"format {FORMAT_VERSION}. Upgrade the normalizer."
+                f"formats up to {FORMAT_VERSION}. Upgrade the normalizer."
             )
-        return msgspec.json.decode(content, type=Manifest)
+        if version < 1:
+            raise ValueError(f"there is no model format {version}")
+        fields = msgspec.json.decode(content)
+        if version == 1:  # It did not record what was then the same for all models.
+            implied = resources.files("normalizer.storage") / "format-1.json"
+            fields |= msgspec.json.decode(implied.read_bytes())
+        return msgspec.convert(fields, Manifest)
     except (ValueError, RecursionError) as error:
         raise ModelError(f"{path} is damaged ({error}). {_REMEDY}") from None
 
@@ -130,12 +151,5 @@ def write_folder(folder: Path, manifest: Manifest, contents: Mapping[str, bytes]
 
 
 def _write_durably(path: Path, content: bytes) -> None:
-    partial = path.with_name(path.name + _PARTIAL)
-    try:
-        with partial.open("wb") as stream:
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path, path.with_name(path.name + _PARTIAL)) as partial:
+        partial.write_bytes(content)

@@ -9,12 +9,12 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from normalizer.channel.spelling import modern_key, original_key
 from normalizer.errors import InputError
 from normalizer.formats.modern import ModernText
 from normalizer.numeric.sequences import UNKNOWN_LETTER, Alphabet, Array
+from normalizer.text.keys import modern_key, original_key
 from normalizer.text.tokens import MAX_WORD_LENGTH, tokenize_units
-from normalizer.training.verses import Passage
+from normalizer.training.verses import Pairs
 
 BREAK, PUNCTUATION = -1, -2
 """What stands in a text beside the numbers of its pairs."""
@@ -63,7 +63,7 @@ def _capital_leads(words: Iterable[str]) -> Counter[str]:
 
 
 def _names(
-    sources: Sequence[Passage], sentences: Iterable[list[str]], counts: Counter[str]
+    sources: Sequence[Pairs], sentences: Iterable[list[str]], counts: Counter[str]
 ) -> frozenset[str]:
     """The words that the pairs or modern text mostly capitalize, and that neither mostly do not."""
     modern = _capital_leads(word for sentence in sentences for word in sentence[1:])
@@ -123,7 +123,7 @@ def _cleaned(written: Counter[tuple[str, str]]) -> list[tuple[str, str] | int]:
 
 
 def build_corpus(
-    sources: Sequence[Passage], modern: Sequence[ModernText], more_letters: Iterable[str] = ()
+    sources: Sequence[Pairs], modern: Sequence[ModernText], more_letters: Iterable[str] = ()
 ) -> Corpus:
     sources = [[p if p and p[0].strip() else None for p in source] for source in sources]
     written = Counter(pair for source in sources for pair in source if pair)

@@ -4,29 +4,32 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import partial
-from importlib import resources
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
-from normalizer.channel.spelling import modern_key, original_key
 from normalizer.errors import InputError
 from normalizer.formats.modern import modern_files, read_modern
 from normalizer.formats.pairs import read_pairs
 from normalizer.formats.rule_table import read_rule_table
 from normalizer.formats.source import Source
 from normalizer.formats.verses import Verses, partner, read_verses, verse_files
-from normalizer.source.arpa import ngrams_of, parse_arpa
+from normalizer.numeric.sequences import HASH_VERSION
+from normalizer.source.arpa import format_arpa, letter_tokens, ngrams_of, parse_arpa
 from normalizer.storage.manifest import (
     FORMAT_VERSION,
+    LanguageRecord,
     Manifest,
     TrainingSource,
     check_destination,
     write_folder,
 )
-from normalizer.storage.parameters import model_files
+from normalizer.storage.parameters import SOURCE_ARPA, stored
+from normalizer.text.keys import modern_key, original_key
 from normalizer.training.corpus import Corpus, build_corpus
-from normalizer.training.pipeline import Progress, train_model
+from normalizer.training.language import DESCRIPTION, bundled_language, read_language
 from normalizer.training.settings import Settings
+from normalizer.training.stages import Progress, train_model
 from normalizer.training.verses import align_verses
 
 Content = TypeVar("Content")
@@ -43,6 +46,7 @@ def train(
     rules: Path | None = None,
     source_arpa: Path | None = None,
     foreign: Path | None = None,
+    language: Path | None = None,
     encoding: str | None = None,
     pair_columns: str | None = None,
     settings: Settings = Settings(),  # noqa: B008 (frozen)
@@ -53,13 +57,15 @@ def train(
     `pairs` are two-column files and `parallel` verse-parallel files or folders; each file counts
     as one scribe's text. `modern` is modern text or word counts, `rules` a table of modern side,
     original side and weight, `source_arpa` a character model to use instead of training one, and
-    `foreign` text in the language to leave unchanged, by default Latin. `pair_columns` names the
-    two columns of `pairs`, as in `old,new`.
+    `foreign` text in the language to leave unchanged, in place of the lists in the `language`
+    folder, which is Hungarian's by default. `pair_columns` names the two columns of `pairs`.
     """
     report = progress or (lambda stage, share: None)
     if not pairs and not parallel:
         raise InputError("There is nothing to learn from. Give files of pairs or of verses.")
     check_destination(output)
+    language = language or bundled_language()
+    described = read_language(language)
     report("Reading", 0.0)
     notes: list[str] = []
 
@@ -93,9 +99,12 @@ def train(
         entries = parse_arpa(Source.from_path(source_arpa, encoding).text, str(source_arpa))
         given = ngrams_of(entries, corpus.alphabet)
     taught = [pair for rule in table for pair in _examples(corpus, *rule)]
-    trained = train_model(
-        corpus, taught, given, _foreign_words(foreign, encoding), settings, report
-    )
+    foreign_files = [foreign] if foreign else [language / name for name in described.foreign]
+    foreign_texts = [
+        read_modern(Source.from_path(path, encoding if foreign else None)) for path in foreign_files
+    ]
+    foreign_words = [word for text in foreign_texts for word in chain(text.counts, *text.sentences)]
+    model, source = train_model(corpus, taught, given, foreign_words, settings, report)
 
     report("Writing", 0.95)
     roles = {
@@ -104,7 +113,8 @@ def train(
         "modern": modern,
         "rules": [rules],
         "source model": [source_arpa],
-        "foreign": [foreign],
+        "foreign": foreign_files,
+        "language": [language / DESCRIPTION],
     }
     sources = [
         TrainingSource(role, path.name, hashlib.sha256(path.read_bytes()).hexdigest())
@@ -113,17 +123,22 @@ def train(
         if path
     ]
     chosen = asdict(settings)
-    manifest = Manifest(FORMAT_VERSION, chosen.pop("licence"), chosen, sources, notes, {})
-    manifest = write_folder(output, manifest, model_files(*trained))
+    contents = stored(model)
+    contents.files[SOURCE_ARPA] = format_arpa(source, letter_tokens(corpus.alphabet)).encode()
+    manifest = Manifest(
+        FORMAT_VERSION,
+        chosen.pop("licence"),
+        chosen,
+        sources,
+        notes,
+        LanguageRecord(described.name, described.hunspell),
+        HASH_VERSION,
+        contents.stages,
+        files={},
+    )
+    manifest = write_folder(output, manifest, contents.files)
     report("Done", 1.0)
     return manifest
-
-
-def _foreign_words(path: Path | None, encoding: str | None) -> list[str]:
-    if path is None:
-        return (resources.files("normalizer.training") / "latin.txt").read_text("utf-8").split()
-    text = read_modern(Source.from_path(path, encoding))
-    return [*text.counts, *(word for sentence in text.sentences for word in sentence)]
 
 
 def _examples(

@@ -21,14 +21,14 @@ _MOST_HELD_OUT = 120_000
 _STEM_LETTERS = 6
 _COMMON_STEM = 3e-4
 """A stem with a greater share of the corpus would occur in any text, and is never forgotten."""
-_ECHO_WORDS = 4
+_SHINGLE_WORDS = 4
 
 
 class Fold(NamedTuple):
     seen: list[Array]
     held_out: list[Array]
-    unechoed: list[Array]
-    """What the word models see."""
+    deduplicated: list[Array]
+    """`seen` without the passages that the held-out texts repeat: what the bigram models see."""
 
 
 def _stretches(text: Array, chosen: Array) -> Array:
@@ -41,35 +41,35 @@ def _runs(text: Array, forms: Array) -> tuple[Array, Array]:
     """Where the text's words are, and a hash of the few modern forms from each on."""
     words = np.flatnonzero(text >= 0)
     digests = np.zeros(len(words), np.int64)
-    for step in range(_ECHO_WORDS):
+    for step in range(_SHINGLE_WORDS):
         digests = mix_all(digests, np.roll(forms[text[words]], -step))
     return words, digests
 
 
-def _without_echoes(seen: list[Array], held_out: list[Array], forms: Array) -> list[Array]:
+def _deduplicated(seen: list[Array], held_out: list[Array], forms: Array) -> list[Array]:
     known = np.unique(np.concatenate([_runs(text, forms)[1] for text in held_out]))
-    unechoed = []
+    deduplicated = []
     for text in seen:
         words, digests = _runs(text, forms)
         passage = np.cumsum(text == BREAK)
-        echoes = passage[words[np.isin(digests, known)]]
-        unechoed.append(np.where(np.isin(passage, echoes), BREAK, text))
-    left, whole = (sum((text >= 0).sum() for text in texts) for texts in (unechoed, seen))
-    return unechoed if left > whole / 10 else seen  # A model of next to nothing misleads more.
+        repeated = passage[words[np.isin(digests, known)]]
+        deduplicated.append(np.where(np.isin(passage, repeated), BREAK, text))
+    left, whole = (sum((text >= 0).sum() for text in texts) for texts in (deduplicated, seen))
+    return deduplicated if left > whole / 10 else seen  # A model of next to nothing misleads more.
 
 
-def _as_strangers(corpus: Corpus, folds: list[Fold]) -> list[Fold]:
+def _with_stems_withheld(corpus: Corpus, folds: list[Fold]) -> list[Fold]:
     stems, stem = numbered(form[:_STEM_LETTERS] for form in corpus.moderns)
     counts = np.bincount(stem, corpus.counts(corpus.texts))
     forgetter = np.array([zlib.crc32(each.encode()) % FOLDS for each in stems])
     forgetter[counts > _COMMON_STEM * counts.sum()] = -1
-    forms, strangers = numbered(corpus.moderns)[1], []
+    forms, withheld = numbered(corpus.moderns)[1], []
     for index, (seen, held_out, _) in enumerate(folds):
         # The last two entries are those of BREAK and PUNCTUATION.
         forgotten = np.append(forgetter[stem] == index, [False, False])
         remembered = [np.where(forgotten[text], BREAK, text) for text in seen]
-        strangers.append(Fold(remembered, held_out, _without_echoes(seen, held_out, forms)))
-    return strangers
+        withheld.append(Fold(remembered, held_out, _deduplicated(seen, held_out, forms)))
+    return withheld
 
 
 def split(corpus: Corpus) -> list[Fold]:
@@ -96,4 +96,4 @@ def split(corpus: Corpus) -> list[Fold]:
         if seen and held_out:
             held_out = [text[: _MOST_HELD_OUT // len(held_out)] for text in held_out]
             folds.append(Fold(seen, held_out, seen))
-    return _as_strangers(corpus, folds) if by_text else folds or [Fold(texts, texts, texts)]
+    return _with_stems_withheld(corpus, folds) if by_text else folds or [Fold(texts, texts, texts)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from normalizer.channel.alignment import align, initial_table, labelling, learn_table
 from normalizer.channel.rules import Links
-from normalizer.channel.spelling import Script, base_letters, original_key, plain
+from normalizer.channel.spelling import Script, base_letters, plain
 from normalizer.numeric.sequences import (
     END,
     FIRST_LETTER,
@@ -20,6 +20,7 @@ from normalizer.numeric.sequences import (
     offsets,
     owners,
 )
+from normalizer.text.keys import original_key
 from normalizer.training.corpus import Corpus
 
 _PAIRS_PER_REQUIRED_SIGHTING = 40_000
@@ -34,7 +35,7 @@ class Aligned(NamedTuple):
     script: Script
     links: Links
     originals: Sequences
-    """Of the corpus's pairs and then of the taught ones, like `moderns`, `pairs` and `usable`."""
+    """The corpus's pairs come first and then the taught ones, here and in the next three fields."""
     moderns: Sequences
     pairs: Sequences
     usable: Array

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from normalizer.channel.spelling import original_key, plain
+from normalizer.channel.spelling import plain
 from normalizer.kernels import kernel, routine
 from normalizer.numeric.sequences import Alphabet, Array, Sequences
+from normalizer.text.keys import original_key
 from normalizer.text.tokens import Token, tokenize
 
 # How many original and modern words may correspond. Editors also added and dropped words.
@@ -20,7 +21,7 @@ _MOST_CHANGED = 0.7
 _REPEATED_LETTER_COST = 0.3
 _PUNCTUATION = (",", ",")
 
-Passage = list[tuple[str, str] | None]
+Pairs = list[tuple[str, str] | None]
 """Pairs in text order. None stands where the text does not run on."""
 
 
@@ -87,11 +88,9 @@ def _glue(verse: str, left: Token, right: Token) -> str | None:
     return "-" * ("-==" in seam and "@@" not in seam)
 
 
-def _pairs(
-    verse: str, tokens: list[Token], forms: list[str], move: Array, changed: Array
-) -> Passage:
+def _pairs(verse: str, tokens: list[Token], forms: list[str], move: Array, changed: Array) -> Pairs:
     """Read the best alignment off the chart, from the end."""
-    passage: Passage = []
+    passage: Pairs = []
     i, j = len(tokens), len(forms)
     while i or j:
         taken, given = _MOVES[move[i, j]]
@@ -111,7 +110,7 @@ def _pairs(
     return passage[::-1]
 
 
-def align_verses(verses: Sequence[tuple[str, str]]) -> Iterator[Passage]:
+def align_verses(verses: Sequence[tuple[str, str]]) -> Iterator[Pairs]:
     """The word pairs of each verse. Words with no convincing partner are left out."""
     worded = [
         [[t for t in tokenize(side) if t.kind == "word"] for side in verse] for verse in verses

@@ -5,9 +5,9 @@ from itertools import chain
 
 import numpy as np
 
-from normalizer.channel.spelling import Script, original_key, plain
-from normalizer.document.context import tokens_of
-from normalizer.document.foreign import Languages, in_base_letters
+from normalizer.channel.spelling import Script, plain
+from normalizer.context.bigrams import Bigrams
+from normalizer.context.foreign import Languages, in_base_letters
 from normalizer.numeric.sequences import (
     FIRST_LETTER,
     SPACE,
@@ -20,6 +20,8 @@ from normalizer.numeric.sequences import (
 from normalizer.source.arpa import RESERVED_TOKENS, as_written, format_arpa
 from normalizer.source.estimation import count_ngrams, estimate
 from normalizer.source.ngram import NgramModel
+from normalizer.source.word_model import WordModel, tokens_of
+from normalizer.text.keys import original_key
 from normalizer.training.corpus import BREAK, Corpus
 
 _LANGUAGE_ORDER = 4
@@ -37,15 +39,17 @@ def sentences_of(corpus: Corpus, texts: Iterable[Array]) -> list[list[str]]:
     return sentences[:-1]
 
 
-def word_arpas(normalized: list[list[str]], modern: list[list[str]]) -> list[str]:
+def train_bigrams(normalized: list[list[str]], modern: list[list[str]]) -> Bigrams:
     """A model of the corpus's own phrases, and one of endings that modern text teaches too."""
-    return [
-        _word_arpa(normalized, listed_words=4000, most_bigrams=280_000),
-        _word_arpa(normalized + modern, listed_words=150, most_bigrams=150_000),
-    ]
+    return Bigrams(
+        _word_model(normalized, listed_words=4000, most_bigrams=280_000),
+        _word_model(normalized + modern, listed_words=150, most_bigrams=150_000),
+    )
 
 
-def _word_arpa(sentences: Sequence[list[str]], *, listed_words: int, most_bigrams: int) -> str:
+def _word_model(
+    sentences: Sequence[list[str]], *, listed_words: int, most_bigrams: int
+) -> WordModel:
     words, stream = numbered(chain.from_iterable(sentences))
     counts = np.bincount(stream)
     commonest = (-counts).argsort(kind="stable")[:listed_words]
@@ -58,7 +62,8 @@ def _word_arpa(sentences: Sequence[list[str]], *, listed_words: int, most_bigram
     least = ranked[-most_bigrams - 1] + 1 if len(ranked) > most_bigrams else 1
     # Affinities divide by unigrams, which under Kneser-Ney would not be the words' frequencies.
     ngrams = estimate(levels, "good-turing", (1, least))
-    return format_arpa(as_written(ngrams, _DECIMALS), [*RESERVED_TOKENS, *tokens])
+    arpa = format_arpa(as_written(ngrams, _DECIMALS), [*RESERVED_TOKENS, *tokens])
+    return WordModel(arpa.encode())
 
 
 def train_languages(corpus: Corpus, script: Script, foreign_words: Iterable[str]) -> Languages:

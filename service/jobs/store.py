@@ -83,7 +83,7 @@ def stored_units(connection: Connection, id: int) -> list[bytes]:
 
 
 def start(connection: Connection, job: Job, signature: str) -> Job:
-    """Sections from before a restart are kept, unless another model made them."""
+    """Sections from before a restart are kept, unless another model or version made them."""
     if signature != job.signature:
         _drop_sections(connection, job.id)
     connection.execute(
@@ -107,7 +107,10 @@ def finish(connection: Connection, id: int, state: State, error: str | None = No
     cursor = connection.execute(
         f"UPDATE jobs SET state = ?, error = ? WHERE id = ? AND {_UNFINISHED}", (state, error, id)
     )
-    if cursor.rowcount and state != "done":
+    if cursor.rowcount and state == "done":  # Another version may have surveyed the file.
+        counted = "SELECT count(*) FROM job_sections WHERE job = id"
+        connection.execute(f"UPDATE jobs SET sections = max(1, ({counted})) WHERE id = ?", (id,))
+    elif cursor.rowcount:
         _drop_sections(connection, id)
 
 
@@ -127,5 +130,5 @@ def _job(row: Row) -> Job:
     fields = dict(row)
     fields["options"] = msgspec.json.decode(row["options"])
     fields["notes"] = msgspec.json.decode(row["notes"])
-    fields["progress"] = row["sections_done"] / row["sections"]
+    fields["progress"] = min(1.0, row["sections_done"] / row["sections"])
     return msgspec.convert(fields, Job)

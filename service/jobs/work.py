@@ -4,20 +4,21 @@ import io
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 import zstandard
 
+from normalizer.bulk.sections import Pending, start_section
 from normalizer.errors import InputError, ModelError
 from normalizer.formats import readers, writers
 from normalizer.formats.document import Document
-from normalizer.formats.settled import settled_section
 from normalizer.formats.source import Source
 from normalizer.options import Options
 from normalizer.results import Unit
-from normalizer.text.sections import sections
+from normalizer.text.sections import Section, sections
 
 if TYPE_CHECKING:  # Surveys and exports start faster without Numba.
     from normalizer import Normalizer
@@ -71,18 +72,18 @@ def survey(source: Source, format: str | None) -> Iterator[Survey]:
 def normalize(load: Loader, task: Task) -> Iterator[FinishedSection]:
     normalizer, options = load(), asdict(task.options)
     if normalizer.signature(**options) != task.signature:
-        raise ModelError("The model's folder has changed since the service started. Restart it.")
+        raise ModelError(
+            "The model or the program has changed since the service started. Restart it."
+        )
     document = readers.read(task.source, task.format)
+
+    def submit(section: Section) -> Pending:
+        return partial(normalizer.normalize_section, section, **options)
+
     for number, section in islice(enumerate(sections(document.content)), task.first_section, None):
-        units = settled_section(document, section) or normalizer.normalize_section(
-            section, **options
-        )
-        yield FinishedSection(
-            number,
-            sum(unit.kind == "word" for unit in units),
-            sum(unit.doubtful for unit in units),
-            zstandard.compress(msgspec.msgpack.encode(units), 1),
-        )
+        units, tally = start_section(document, section, submit)()
+        packed = zstandard.compress(msgspec.msgpack.encode(units), 1)
+        yield FinishedSection(number, tally.words, tally.doubtful, packed)
 
 
 def export(source: Source, format: str, stored: list[bytes], output: str) -> Iterator[bytes]:

@@ -6,7 +6,7 @@ from sqlite3 import Connection, Row
 import msgspec
 from fastapi import HTTPException
 
-from .records import Document, Page, PageSummary, Progress
+from .records import DocumentSummary, Page, PageSummary, Progress
 from .words import Words
 
 _COUNTS = Progress.__struct_fields__
@@ -23,7 +23,7 @@ def _progress(row: Row) -> Progress:
     return Progress(*(row[name] for name in _COUNTS))
 
 
-def _select(connection: Connection, condition: str, *values: object) -> list[Document]:
+def _select(connection: Connection, condition: str, *values: object) -> list[DocumentSummary]:
     sums = ", ".join(f"sum({name}) AS {name}" for name in _COUNTS)
     rows = connection.execute(
         f"SELECT documents.*, count(*) AS pages, {sums},"
@@ -35,19 +35,19 @@ def _select(connection: Connection, condition: str, *values: object) -> list[Doc
     return [
         msgspec.convert(
             {**row, "notes": msgspec.json.decode(row["notes"]), "progress": _progress(row)},
-            Document,
+            DocumentSummary,
         )
         for row in rows
     ]
 
 
-def all_documents(connection: Connection, *, deleted: bool) -> list[Document]:
+def all_documents(connection: Connection, *, deleted: bool) -> list[DocumentSummary]:
     return _select(connection, "state = ?", "deleted" if deleted else "present")
 
 
 def update_document(
     connection: Connection, document: int, *, name: str | None = None, deleted: bool | None = None
-) -> Document:
+) -> DocumentSummary:
     state = None if deleted is None else "deleted" if deleted else "present"
     changed = connection.execute(
         "UPDATE documents SET name = coalesce(?, name), state = coalesce(?, state)"
@@ -77,7 +77,7 @@ class StoredDocument:
         self.brackets = row["brackets"]
         self.words = Words(connection, document)
 
-    def summary(self) -> Document:
+    def summary(self) -> DocumentSummary:
         return _select(self.connection, "id = ?", self.id)[0]
 
     def outline(self) -> list[PageSummary]:

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from normalizer.errors import InputError
+from normalizer.text.keys import spelling_of
 
 from .actions import Accept, Apply, Choose, Edit, Flag, Join, Seen, Split, Transcribe
 from .documents import NotFoundError, StoredDocument
 from .records import Change, Conflict, Status, Word
-from .spellings import fit_capitals, spelling_of
+from .spellings import fit_capitals
 from .words import CHECKED, UNDECIDED
 
 ACCEPTABLE = f"{UNDECIDED} AND note IS NULL AND confidence >= ?"

@@ -54,8 +54,8 @@ def _checked_pairs(document: StoredDocument) -> Iterator[tuple[str, str] | None]
     in_run = False
     for page in document.outline():
         for word in document.words.on_page(page.number):
-            if word.lesson:
-                yield word.lesson
+            if word.training_pair:
+                yield word.training_pair
                 in_run = True
             elif in_run and word.kind == "punctuation":
                 yield word.original, word.normalized

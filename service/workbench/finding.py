@@ -6,12 +6,14 @@ from typing import Literal
 from msgspec.structs import astuple
 from pydantic import BaseModel, ConfigDict, Field
 
+from normalizer.text.keys import spelling_of
+
 from ..messages import LARGEST_INTEGER
 from .actions import MAX_FORM_LENGTH
 from .documents import StoredDocument
 from .edits import ACCEPTABLE
 from .records import Found, Occurrence, QueueItem, Status, Word
-from .spellings import search_term, spelling_of
+from .spellings import search_term
 from .suggestions import Workbench
 from .words import BY_SPELLING, CHECKED, UNDECIDED
 

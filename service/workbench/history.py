@@ -10,9 +10,10 @@ from .actions import Action, Revert
 from .documents import NotFoundError, StoredDocument
 from .edits import ConflictError, changes_for
 from .records import Change, Step, Word, now
-from .words import from_row, to_row
 
 _STEP_COLUMNS = ", ".join(Step.__struct_fields__)
+_read_words = msgspec.json.Decoder(tuple[Word, ...], strict=False).decode
+"""A field that a stored word lacks takes its default. SQLite has written truth as 0 and 1."""
 
 
 def take_step(document: StoredDocument, action: Action) -> tuple[Step | None, int]:
@@ -41,13 +42,13 @@ def changes_of(document: StoredDocument, step: int) -> list[Change]:
     return _changes(document, "id = ?", step)
 
 
-def lessons_since(document: StoredDocument, revision: int) -> Counter[tuple[str, str]]:
+def pairs_since(document: StoredDocument, revision: int) -> Counter[tuple[str, str]]:
     """How many times each pair has been taught, or if negative withdrawn, after a revision."""
-    lessons: Counter[tuple[str, str]] = Counter()
+    pairs: Counter[tuple[str, str]] = Counter()
     for change in _changes(document, "id > ? AND action != 'accept'", revision):
-        lessons.update(word.lesson for word in change.after if word.lesson)
-        lessons.subtract(word.lesson for word in change.before if word.lesson)
-    return lessons
+        pairs.update(word.training_pair for word in change.after if word.training_pair)
+        pairs.subtract(word.training_pair for word in change.before if word.training_pair)
+    return pairs
 
 
 def _steps(document: StoredDocument, condition: str, *values: object) -> list[Step]:
@@ -138,10 +139,12 @@ def _record(document: StoredDocument, action: Action, changes: Sequence[Change])
     )
     document.revision = step.id
 
-    # Repeating a lesson, as with every `es`, changes too little to rescore its occurrences for.
-    stale = {word.spelling for word in old if word.lesson}
+    # Repeating a correction, as with every `es`, changes too little to rescore its occurrences for.
+    stale = {word.spelling for word in old if word.training_pair}
     stale.update(word.spelling for word in new if word.status == "suggested")
-    stale.update(word.spelling for word in new if word.lesson and not document.words.teaches(word))
+    stale.update(
+        word.spelling for word in new if word.training_pair and not document.words.teaches(word)
+    )
     connection.executemany(
         "INSERT OR REPLACE INTO stale_spellings (document, spelling) VALUES (?, ?)",
         ((document.id, spelling) for spelling in stale),
@@ -151,8 +154,4 @@ def _record(document: StoredDocument, action: Action, changes: Sequence[Change])
 
 
 def _json(words: tuple[Word, ...]) -> str:
-    return msgspec.json.encode([to_row(word) for word in words]).decode()
-
-
-def _read_words(json: str) -> tuple[Word, ...]:
-    return tuple(map(from_row, msgspec.json.decode(json)))
+    return msgspec.json.encode([replace(word, candidates=None) for word in words]).decode()

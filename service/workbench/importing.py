@@ -10,9 +10,10 @@ import msgspec
 from msgspec.structs import replace
 
 from normalizer import Unit
-from normalizer.formats import document as model
 from normalizer.formats import readers
+from normalizer.formats.document import CHECKED, Decision, Document
 from normalizer.formats.settled import overrule
+from normalizer.text.keys import spelling_of
 from normalizer.text.sections import sections
 
 from ..database import StorageError
@@ -21,8 +22,7 @@ from ..options import Brackets
 from .documents import StoredDocument
 from .layout import Line, pages_of
 from .learning import CANDIDATES
-from .records import Alternative, Document, Status, Word, now
-from .spellings import spelling_of
+from .records import Alternative, DocumentSummary, Status, Word, now
 from .suggestions import Workbench
 from .words import Words
 
@@ -37,7 +37,7 @@ class NewDocument(Upload):
     brackets: Brackets = "undecided"
 
 
-def import_document(workbench: Workbench, upload: NewDocument) -> Document:
+def import_document(workbench: Workbench, upload: NewDocument) -> DocumentSummary:
     """The document stays hidden until its last page is stored."""
     source = upload.source()
     manuscript = readers.read(source, upload.format)
@@ -66,7 +66,7 @@ def import_document(workbench: Workbench, upload: NewDocument) -> Document:
     return summary
 
 
-def _create(connection: Connection, manuscript: model.Document, brackets: Brackets) -> int:
+def _create(connection: Connection, manuscript: Document, brackets: Brackets) -> int:
     # What a killed server left half imported; nothing that is still coming in is this old.
     connection.execute(
         "DELETE FROM documents WHERE state = 'importing' AND created < date('now', '-1 day')"
@@ -78,14 +78,15 @@ def _create(connection: Connection, manuscript: model.Document, brackets: Bracke
         (source.name, brackets, msgspec.json.encode(list(source.notes)).decode(), now()),
     ).fetchone()
     connection.execute(
-        "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO sources (document, file_name, format, encoding, text_column, content)"
+        " VALUES (?, ?, ?, ?, ?, ?)",
         (document, source.name, manuscript.format, source.encoding, source.column, source.data),
     )
     return int(document)
 
 
 def _pages(
-    workbench: Workbench, manuscript: model.Document, brackets: Brackets
+    workbench: Workbench, manuscript: Document, brackets: Brackets
 ) -> Iterator[tuple[list[Line], list[Word]]]:
     normalizer, adaptation = workbench.normalizer, None
     returned = {unit.start: unit for unit in manuscript.settled}
@@ -118,15 +119,15 @@ def _pages(
         yield lines, words
 
 
-def _checked_pairs(manuscript: model.Document) -> list[tuple[str, str]]:
+def _checked_pairs(manuscript: Document) -> list[tuple[str, str]]:
     return [
         (decision.transcription or unit.original, unit.normalized)
         for unit in manuscript.settled
-        if (decision := manuscript.decisions.get(unit.start)) and decision.status in model.CHECKED
+        if (decision := manuscript.decisions.get(unit.start)) and decision.status in CHECKED
     ]
 
 
-def _returned(word: Word, unit: Unit, decision: model.Decision | None, guesses: list[str]) -> Word:
+def _returned(word: Word, unit: Unit, decision: Decision | None, guesses: list[str]) -> Word:
     """A word to which the file gives a form. `guesses` are the machine's for it now.
 
     A suggested word changes as the annotator teaches. So a form that may be a person's, because it

@@ -7,7 +7,7 @@ from functools import lru_cache
 from normalizer import Adaptation, Normalizer, Unit
 
 from .documents import StoredDocument
-from .history import lessons_since
+from .history import pairs_since
 from .words import CHECKED
 
 MAX_ADAPTED_DOCUMENTS = 8
@@ -48,10 +48,10 @@ class Learner:
             adaptation = self._learn_all(document)
             self._revision = document.revision
         elif document.revision > self._revision:
-            lessons = lessons_since(document, self._revision)
-            for pair in (-lessons).elements():
+            pairs = pairs_since(document, self._revision)
+            for pair in (-pairs).elements():
                 adaptation.retract(*pair)
-            adaptation.confirm_all(list(lessons.elements()))
+            adaptation.confirm_all(list(pairs.elements()))
             self._revision = document.revision
         self._adaptation = adaptation
         return adaptation
@@ -61,7 +61,7 @@ class Learner:
         opening = document.words.select("TRUE", limit=_WORDS_OBSERVED)
         adaptation.observe(word.original for word in opening)
         checked = document.words.select(CHECKED)
-        adaptation.confirm_all([word.lesson for word in checked if word.lesson])
+        adaptation.confirm_all([word.training_pair for word in checked if word.training_pair])
         return adaptation
 
 

@@ -64,7 +64,7 @@ class Word(Struct, frozen=True, gc=False):
         return self.original if self.source is None else self.source
 
     @property
-    def lesson(self) -> tuple[str, str] | None:
+    def training_pair(self) -> tuple[str, str] | None:
         """The pair that it teaches. Latin left as it stands says nothing of the scribe's habits."""
         as_written = self.foreign and self.normalized == self.original
         if self.is_checked and self.kind == "word" and self.normalized and not as_written:
@@ -89,7 +89,7 @@ class Progress(Struct):
     flagged: int
 
 
-class Document(Struct):
+class DocumentSummary(Struct):
     """`revision` is the id of the latest step, so it grows whenever anyone changes a word.
     `notes` say what was assumed in reading the file."""
 
@@ -144,7 +144,7 @@ class Saved(Struct):
 
     step: Step | None
     skipped: int
-    document: Document
+    document: DocumentSummary
     page: Page | None
 
 

@@ -21,7 +21,7 @@ from .importing import NewDocument, import_document
 from .records import (
     Change,
     Conflicts,
-    Document,
+    DocumentSummary,
     Found,
     Page,
     PageSummary,
@@ -66,14 +66,14 @@ class NewPosition(Body):
     start: Offset
 
 
-@router.get("", responses=returns(list[Document]))
+@router.get("", responses=returns(list[DocumentSummary]))
 def list_documents(workbench: Bench, deleted: bool = False) -> Response:
     """The documents, or the deleted ones, the most recently changed first."""
     with workbench.database.read() as connection:
         return json_response(all_documents(connection, deleted=deleted))
 
 
-@router.post("", status_code=201, responses=returns(Document, status=201))
+@router.post("", status_code=201, responses=returns(DocumentSummary, status=201))
 @accepts_upload
 def add_document(
     workbench: Bench, upload: Annotated[NewDocument, Form(media_type="multipart/form-data")]
@@ -82,14 +82,14 @@ def add_document(
     return json_response(import_document(workbench, upload), 201)
 
 
-@router.get("/{id}", responses=returns(Document))
+@router.get("/{id}", responses=returns(DocumentSummary))
 def get_document(workbench: Bench, id: Identifier) -> Response:
     """A document's name, progress and revision."""
     with workbench.reading(id) as document:
         return json_response(document.summary())
 
 
-@router.patch("/{id}", responses=returns(Document))
+@router.patch("/{id}", responses=returns(DocumentSummary))
 def change_document(workbench: Bench, id: Identifier, change: DocumentChange) -> Response:
     """Rename or restore a document."""
     with workbench.database.write() as connection:
@@ -97,7 +97,7 @@ def change_document(workbench: Bench, id: Identifier, change: DocumentChange) ->
     return json_response(changed)
 
 
-@router.delete("/{id}", responses=returns(Document))
+@router.delete("/{id}", responses=returns(DocumentSummary))
 def delete_document(workbench: Bench, id: Identifier) -> Response:
     """Hide a document. Nothing is erased, so it can be restored."""
     return change_document(workbench, id, DocumentChange(deleted=True))
@@ -144,7 +144,7 @@ def get_queue(workbench: Bench, id: Identifier, limit: Limit = 20) -> Response:
         return json_response(review_queue(workbench, document, limit))
 
 
-@router.post("/{id}/refresh", responses=returns(Document))
+@router.post("/{id}/refresh", responses=returns(DocumentSummary))
 def refresh_document(workbench: Bench, id: Identifier) -> Response:
     """Rescore every page that has undecided words and has not seen the latest step."""
     workbench.refresh(id)

@@ -1,24 +1,10 @@
-"""When two written words count as the same, and what a search for one matches."""
+"""What a search for a word matches, and how a form passes from one occurrence to another."""
 
 import unicodedata
-from functools import lru_cache
 
 from normalizer.text.case import apply_shape, shape
-from normalizer.text.marks import strip_marks
 
 from .records import Word
-
-_LONGEST_CACHED = 100
-
-
-def spelling_of(original: str) -> str:
-    """The scribe's letters, whatever the case, the line breaks and the Unicode form."""
-    return _spelling(original) if len(original) <= _LONGEST_CACHED else original.lower()
-
-
-@lru_cache(maxsize=2**15)
-def _spelling(original: str) -> str:
-    return search_term(strip_marks(original) or original)
 
 
 def search_term(text: str) -> str:

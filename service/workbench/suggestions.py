@@ -162,7 +162,7 @@ def _stale_words(document: StoredDocument) -> tuple[list[Word], Word | None, lis
     )
     for spelling, done in rows.fetchall():
         room = _CATCH_UP_WORDS - len(words)
-        # Most lessons only confirm a common word's suggestion, and its thousands can then wait.
+        # Most choices only confirm a common word's suggestion, and its thousands can then wait.
         forms = set(map(search_key, document.words.checked_forms(spelling)))
         sole_form = forms.pop() if len(forms) == 1 else None
         condition = f"{UNDECIDED} AND start > ? AND (search_normalized IS NOT ? OR confidence < ?)"

@@ -7,6 +7,7 @@ normalizer may read it differently.
 from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from rapidfuzz.distance import Levenshtein
 
@@ -31,6 +32,9 @@ def manuscript_of(document: StoredDocument, words: Sequence[Word]) -> tuple[Docu
     spans = {word.start: (word.start, word.end) for word in words}
     with suppress(InputError):
         manuscript = readers.read(source, row["format"])
+        if manuscript.table and not row["forms_were_read"]:
+            table = replace(manuscript.table, own_columns=frozenset())
+            manuscript = replace(manuscript, table=table, settled=(), decisions={})
         if manuscript.text.startswith(text):
             return manuscript, spans
         is_worth_keeping = manuscript.format == "tei" or manuscript.table

@@ -1,11 +1,11 @@
 """The table of a document's words. Every query that a step needs takes an index."""
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from sqlite3 import Connection
 from typing import Any
 
 import msgspec
-from msgspec.structs import astuple
 
 from .records import Alternative, Word
 from .spellings import search_key
@@ -17,23 +17,25 @@ BY_SPELLING = "INDEXED BY words_by_spelling"
 
 _FIELDS = [name for name in Word.__struct_fields__ if name != "candidates"]
 _COLUMNS = ", ".join(f'"{name}"' for name in _FIELDS)
-_DOUBTFUL, _FOREIGN = _FIELDS.index("doubtful"), _FIELDS.index("foreign")
 _ON_PAGE = """start >= (SELECT start FROM pages WHERE document = ?1 AND number = ?2) AND start <
     coalesce((SELECT start FROM pages WHERE document = ?1 AND number = ?2 + 1), 1 << 62)"""
 
 _read_alternative = msgspec.json.Decoder(Alternative).decode
+_stored_fields = attrgetter(*_FIELDS)
+_ALTERNATIVE = _FIELDS.index("alternative")
 
 
-def to_row(word: Word) -> tuple[object, ...]:
-    """The stored fields in order, as both this table and the history hold them."""
-    *values, alternative, _ = astuple(word)
-    return *values, alternative and msgspec.json.encode(alternative).decode()
+def _to_row(word: Word) -> list[object]:
+    values = list(_stored_fields(word))
+    values[_ALTERNATIVE] = word.alternative and msgspec.json.encode(word.alternative).decode()
+    return values
 
 
-def from_row(row: Iterable[Any]) -> Word:
-    *values, alternative = row
-    values[_DOUBTFUL], values[_FOREIGN] = bool(values[_DOUBTFUL]), bool(values[_FOREIGN])
-    return Word(*values, alternative and _read_alternative(alternative))  # type: ignore[call-arg]
+def _from_row(row: Iterable[Any]) -> Word:
+    fields = dict(zip(_FIELDS, row, strict=True))
+    fields["doubtful"], fields["foreign"] = bool(fields["doubtful"]), bool(fields["foreign"])
+    fields["alternative"] = fields["alternative"] and _read_alternative(fields["alternative"])
+    return Word(**fields)
 
 
 class Words:
@@ -54,7 +56,7 @@ class Words:
             f" ORDER BY {order} LIMIT {limit:d}",
             (self._document, *values),
         )
-        return [from_row(row) for row in rows]
+        return [_from_row(row) for row in rows]
 
     def on_page(self, number: int) -> list[Word]:
         return self.select(_ON_PAGE, number)
@@ -102,7 +104,7 @@ class Words:
             (
                 (
                     self._document,
-                    *to_row(word),
+                    *_to_row(word),
                     search_key(word.spelling),
                     search_key(word.normalized),
                 )

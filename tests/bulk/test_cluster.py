@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from normalizer.bulk.engine import Engine, Recipe
+from normalizer.bulk.engine import Engine, EngineSettings
 from tests.bulk.corpus import outputs, prose, save, wait_until
 
 distributed = pytest.importorskip("distributed")
@@ -43,7 +43,7 @@ def test_a_cluster_gives_the_same_files_though_a_worker_dies(run, command, clust
     address, workers = cluster
     for number in range(12):
         save(f"in/{number:02}.txt", prose(number, 8_000))
-    shutil.copytree(Engine(Recipe()).normalizer.folder, "model")
+    shutil.copytree(Engine(EngineSettings()).normalizer.folder, "model")
     options = ["--to", "jsonl", "--model", "model", "--learn-from", save("f.tsv", "zeze\tszesze\n")]
     assert run("in", "-o", "local", "--jobs", 1, *options)[0] == 0
 

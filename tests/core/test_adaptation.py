@@ -1,3 +1,5 @@
+from importlib.metadata import version
+
 import pytest
 
 from normalizer import InputError
@@ -68,3 +70,16 @@ def test_a_documents_own_habits_inform_a_doubtful_word(nz):
 def test_an_adaptation_belongs_to_its_normalizer(nz, toy):
     with pytest.raises(InputError, match="another normalizer"):
         nz.suggest("ygen", adaptation=toy.adaptation())
+
+
+def test_the_signature_names_the_code_and_the_corrections_that_stand(nz):
+    first, second, plain = nz.adaptation(), nz.adaptation(), nz.signature()
+    assert f"version:{version('old-hungarian-normalizer')}+" in plain
+    first.confirm_all([("fwl", "fúl"), ("ewt", "őt")])
+    second.confirm_all([("ewt", "őt"), ("fwl", "Fúl")])
+    assert len({plain, *(nz.normalize("a", adaptation=a).signature for a in (first, second))}) == 3
+    second.retract("fwl", "Fúl")
+    second.confirm("fwl", "fúl")
+    assert nz.signature(adaptation=first) == nz.signature(adaptation=second)
+    second.observe(["zent"])
+    assert nz.signature(adaptation=first) != nz.signature(adaptation=second)

@@ -35,13 +35,13 @@ def partition_probabilities(links, rules):
                 yield rules[links[:cut]] * rest
 
 
-def brute_force(speller, word):
+def brute_force(search, word):
     """Each form's best alignment, as the mean of all its partitions."""
-    channel = speller.decoder.channel
-    rules, labels = rule_table(channel), speller.alphabet.decode(channel.links.labels)
+    channel = search.decoder.channel
+    rules, labels = rule_table(channel), search.alphabet.decode(channel.links.labels)
     first, best = channel.links.first, {}
     for links in product(
-        *(range(first[s], first[s + 1]) for s in speller.script.encode([word]).symbols)
+        *(range(first[s], first[s + 1]) for s in search.script.encode([word]).symbols)
     ):
         form = "".join(labels[link] for link in links)
         if all(form.split(" ")):
@@ -57,16 +57,16 @@ def test_without_pruning_the_search_equals_brute_force(seed, trained, tmp_path):
     spellings = {"a": ["a", "a", "o", "aa"], "b": ["b", "p"], "o": ["o", "a"], "c": ["c", "cb", ""]}
     moderns = ["".join(chance.choices("abco", k=chance.randint(2, 5))) + "a" for _ in range(60)]
     trained([("".join(chance.choice(spellings[c]) for c in word), word) for word in moderns])
-    speller = load_model(tmp_path / "model")[0].speller
+    search = load_model(tmp_path / "model")[0].search
     for _ in range(8):
         word = "".join(chance.choices("abcop", k=chance.randint(1, 4)))
-        expected = brute_force(speller, word)
-        found = speller.candidates([word], UNPRUNED, plain=True)[1]
-        forms = speller.alphabet.decode(found.forms)
+        expected = brute_force(search, word)
+        found = search.nbest([word], UNPRUNED, plain=True).candidates
+        forms = search.alphabet.decode(found.forms)
         assert sorted(forms) == sorted(expected)
         channel, source = found.parts[:, CHANNEL], found.parts[:, SOURCE]
         assert channel.tolist() == pytest.approx([expected[form] for form in forms], abs=1e-4)
-        assert source == pytest.approx(score_strings(speller.decoder.source, found.forms), abs=1e-4)
+        assert source == pytest.approx(score_strings(search.decoder.source, found.forms), abs=1e-4)
         assert (np.diff(channel + source) < 1e-4).all()
 
 

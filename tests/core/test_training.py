@@ -34,9 +34,18 @@ def test_training_is_deterministic_and_reports_its_progress(toy_folder, tmp_path
     assert shares == sorted(shares)
     assert (shares[0], shares[-1]) == (0, 1)
     checksum = hashlib.sha256(pairs.read_bytes()).hexdigest()
-    assert json.loads((tmp_path / "manifest.json").read_bytes())["sources"] == [
-        {"role": "pairs", "name": "pairs.tsv", "sha256": checksum}
-    ]
+    first, *others = json.loads((tmp_path / "manifest.json").read_bytes())["sources"]
+    assert first == {"role": "pairs", "name": "pairs.tsv", "sha256": checksum}
+    assert {"latin.txt", "language.toml"} <= {source["name"] for source in others}
+
+
+def test_a_language_folder_names_the_dictionary_and_the_foreign_words(trained, tmp_path):
+    (tmp_path / "language.toml").write_text('name = "Toy"\nhunspell = "xx_YY"\n')
+    normalizer = trained(corpus.pairs(), language=tmp_path)
+    assert normalizer.manifest.language.name == "Toy"
+    assert "foreign" not in normalizer.manifest.stages
+    with pytest.raises(InputError, match="xx_YY"):
+        normalizer.suggest("cert", morphology="hunspell")
 
 
 @pytest.mark.parametrize("smoothing", ["kneser-ney", "good-turing"])

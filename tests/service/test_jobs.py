@@ -12,6 +12,7 @@ from normalizer.formats import writers
 from normalizer.formats.source import MAX_FILE_BYTES
 from normalizer.service.jobs.process import Background, Inline
 from normalizer.text.sections import SECTION_LENGTH
+from tests.formats.samples import COMPOSED
 from tests.service.manuscripts import PAGE, long_text, result, upload, wait_for
 
 
@@ -37,7 +38,7 @@ def test_a_finished_job_sums_up_its_result(job, server, nz):
     assert server.client.get("/v1/jobs", params={"before": job["id"] + 1}).json()[0] == job
 
 
-@pytest.mark.parametrize("to", writers.NAMES)
+@pytest.mark.parametrize("to", COMPOSED)
 def test_every_format_equals_the_command_lines(job, server, to, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "codex.txt").write_text(PAGE, encoding="utf-8")

@@ -13,7 +13,7 @@ from datetime import date, datetime, time, timedelta
 from normalizer.formats.archive import Archive
 from normalizer.formats.safe_xml import Element, parse
 from normalizer.formats.source import Source
-from normalizer.formats.tables.delimited import Rows
+from normalizer.formats.tables.delimited import Cells
 from normalizer.formats.tables.workbook_size import column_number
 
 _BUILT_IN = {"2": "0.00", "16": "d.m", "17": "m.yy", "21": "h:mm:ss", "45": "mm:ss"}
@@ -74,7 +74,7 @@ class CellFormats:
             if codes.get(style.get("numFmtId"), "general") not in ("general", "@")
         }
 
-    def apply(self, sheet: str, values: Sequence[Sequence[object]], rows: Rows) -> None:
+    def apply(self, sheet: str, values: Sequence[Sequence[object]], rows: Cells) -> None:
         """Rewrite the cells of `rows` that have a number format, or a formula with no result."""
         if (part := self._parts.get(sheet)) not in self._archive.names:
             return

@@ -10,7 +10,7 @@ from statistics import mode
 from normalizer.formats.source import MAX_FILE_BYTES, Source
 from normalizer.formats.tables import names
 
-Rows = list[list[str]]
+Cells = list[list[str]]
 
 _SAMPLE_ROWS = 200
 _DECLARED = re.compile(r'"?sep=([,;|\t])"?[,;\t]*\n', re.IGNORECASE)
@@ -20,7 +20,7 @@ _NEEDS_QUOTES = re.compile(r'[",;]')
 csv.field_size_limit(MAX_FILE_BYTES)
 
 
-def read_cells(source: Source) -> tuple[Rows, str]:
+def read_cells(source: Source) -> tuple[Cells, str]:
     """One row for each record, empty ones included, and the separator."""
     text = source.text.removesuffix("\n")
     if declared := _DECLARED.match(text):
@@ -29,7 +29,7 @@ def read_cells(source: Source) -> tuple[Rows, str]:
     if separator == "\t":
         return _split_at_tabs(text), separator
     reader = csv.reader(StringIO(text), delimiter=separator, strict=True, skipinitialspace=True)
-    rows: Rows = []
+    rows: Cells = []
     try:
         rows.extend(reader)
     except csv.Error:
@@ -43,7 +43,7 @@ def read_cells(source: Source) -> tuple[Rows, str]:
     return rows, separator
 
 
-def _check_widths(source: Source, rows: Rows) -> None:
+def _check_widths(source: Source, rows: Cells) -> None:
     """A comma in an unquoted cell would silently move the rest of the text to another column."""
     widths = [len(row) for row in rows if len(row) > 1] or [1]
     expected = max(widths[0], mode(widths))
@@ -75,7 +75,7 @@ def _separator(text: str, named_csv: bool) -> str:
     return best
 
 
-def _split_at_tabs(text: str) -> Rows:
+def _split_at_tabs(text: str) -> Cells:
     """In the corpus `"` is a letter, so it is taken for quoting only where nothing else fits."""
     rows = [line.split("\t") for line in text.split("\n")]
     if '"' not in text:
@@ -92,7 +92,7 @@ def _split_at_tabs(text: str) -> Rows:
     return parsed if len(_widths(parsed)) == 1 < len(_widths(rows)) else rows
 
 
-def _parse_quoted(text: str) -> Rows:
+def _parse_quoted(text: str) -> Cells:
     try:
         rows = list(csv.reader(StringIO(text), delimiter="\t", strict=True))
     except csv.Error:
@@ -101,6 +101,6 @@ def _parse_quoted(text: str) -> Rows:
     return [] if any(cell.startswith(("\t", "\n")) for row in rows for cell in row) else rows
 
 
-def _widths(rows: Rows) -> set[int]:
+def _widths(rows: Cells) -> set[int]:
     """A lone cell is a title, unless an unpaired quotation mark shows it to be half of a cell."""
     return {len(row) for row in rows if any(row) and (len(row) > 1 or row[0].count('"') % 2)}

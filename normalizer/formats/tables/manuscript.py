@@ -12,7 +12,7 @@ from normalizer.formats.tables.columns import (
 )
 from normalizer.formats.tables.repair import read_title_as_text, repair_rows
 from normalizer.formats.tables.table import is_numbering, read_table
-from normalizer.formats.tables.work import Work
+from normalizer.formats.tables.work import ReturnedWork
 from normalizer.text.marks import ends_in_broken_word
 
 _LONGEST_UNIT = 4
@@ -50,7 +50,7 @@ def read_manuscript(source: Source, format: str) -> Document:
     read_title_as_text(table)
     tokens = holds_tokens(table, column)
     repair_rows(table, column, loci, verses=not tokens)
-    work = Work(table, *worked) if worked else None
+    work = ReturnedWork(table, *worked) if worked else None
     cells = list(map(work.uploaded, table.rows)) if work else table.column(column)
     if tokens and not work and not declares_tokens(table, column):
         cells = [_cut_if_long(cell) if " " in cell else cell for cell in cells]

@@ -10,7 +10,7 @@ from rapidfuzz.fuzz import ratio
 from normalizer.formats.archive import holds_folder
 from normalizer.formats.source import Source
 from normalizer.formats.tables import names
-from normalizer.formats.tables.delimited import Rows, read_cells
+from normalizer.formats.tables.delimited import Cells, read_cells
 from normalizer.formats.tables.escaping import unescape
 from normalizer.formats.tables.workbook import read_sheets
 from normalizer.text.marks import LETTER
@@ -29,11 +29,11 @@ _SAMPLE_ROWS = 2000
 @dataclass
 class Table:
     source: Source
-    above: Rows
+    above: Cells
     """The rows before the body as they were written: any title, and the header."""
     header: list[str]
     """Empty if the columns have no names."""
-    rows: Rows
+    rows: Cells
     """The body. Cells are stripped; an empty row is `[]`, and others may differ in length."""
     corpus_loci: int = 0
     """In one of the Old Hungarian Corpus's token tables, the number of locus columns."""
@@ -108,7 +108,7 @@ def _is_number(cell: str) -> bool:
     return len(cell) <= 30 and len(cell.split()) <= 4 and any(map(str.isdigit, cell))
 
 
-def _sample(rows: Rows, index: int) -> list[str]:
+def _sample(rows: Cells, index: int) -> list[str]:
     return [row[index] for row in rows[:_SAMPLE_ROWS] if index < len(row) and row[index]]
 
 
@@ -137,7 +137,7 @@ def _from_workbook(source: Source) -> Table:
     return first
 
 
-def _from_rows(source: Source, written: Rows) -> Table:
+def _from_rows(source: Source, written: Cells) -> Table:
     rows = [[cell.strip() for cell in row] for row in written]
     rows = [row if any(row) else [] for row in rows]
     _set_ending_aside(source, rows)
@@ -177,7 +177,7 @@ def _from_rows(source: Source, written: Rows) -> Table:
     return table(first, [])
 
 
-def _set_ending_aside(source: Source, rows: Rows) -> None:
+def _set_ending_aside(source: Source, rows: Cells) -> None:
     """Empty the last row if it only closes the table: a fence, or a spreadsheet's totals."""
     last = next((row for row in reversed(rows) if row), None)
     if last is None:
@@ -210,7 +210,7 @@ def _is_title(row: list[str], header: list[str]) -> bool:
     return _filled(row) < _filled(header) or (_filled(row) == 1 and " " in "".join(row))
 
 
-def _corpus_loci(heading: list[str], rows: Rows) -> list[str]:
+def _corpus_loci(heading: list[str], rows: Cells) -> list[str]:
     """The names on the header line of a corpus token table, if that is what this is."""
     loci = heading[0].split() if _filled(heading) == 1 else []
     count = len(loci)
@@ -230,7 +230,7 @@ def _labels(cells: list[str]) -> bool:
     return is_numbering(cells) or 3 * len(list(groupby(cells))) <= len(cells)
 
 
-def _heads_numbers(row: list[str], body: Rows) -> bool:
+def _heads_numbers(row: list[str], body: Cells) -> bool:
     """Whether a row has words, and no number, above columns of numbers."""
     numbered = [cell for index, cell in enumerate(row) if is_numbering(_sample(body, index))]
     return (
@@ -241,7 +241,7 @@ def _heads_numbers(row: list[str], body: Rows) -> bool:
     )
 
 
-def _heads_text(row: list[str], body: Rows) -> bool:
+def _heads_text(row: list[str], body: Cells) -> bool:
     """Whether a row is a header of names that we do not know, as far as that shows: a cell of it
     has a known name among its words, or its two cells differ where those of the others agree."""
     cells = [names.key(cell) for cell in row if cell]

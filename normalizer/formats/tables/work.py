@@ -25,7 +25,7 @@ def lacks_form(original: str, form: str) -> bool:
     return is_missing(form, original) or (form in _PLACEHOLDERS and original.isalpha())
 
 
-class Work:
+class ReturnedWork:
     """Reads each row's form, and what the table says of how far it can be trusted."""
 
     def __init__(self, table: Table, original: int, form: int) -> None:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from normalizer.formats.archive import Archive
 from normalizer.formats.source import Source
 from normalizer.formats.tables.cell_formats import CellFormats, as_shown
-from normalizer.formats.tables.delimited import Rows
+from normalizer.formats.tables.delimited import Cells
 from normalizer.formats.tables.workbook_size import check_workbook_size
 
 
 class Sheet(NamedTuple):
     name: str
-    rows: Rows
+    rows: Cells
     is_hidden: bool
 
 

@@ -9,7 +9,7 @@ SPACE, LINE, PARAGRAPH = " ", "\n", "\n\n"
 _STRENGTH = {"": 0, SPACE: 1, LINE: 2, PARAGRAPH: 3}
 
 
-class Flow:
+class TextBuilder:
     """Separators wait until more text comes, so that only the strongest of them is written."""
 
     def __init__(self) -> None:

@@ -13,7 +13,7 @@ from normalizer.formats.safe_xml import Element, all_text, local_name, parse
 from normalizer.formats.source import Source
 from normalizer.formats.tei import alternatives, elements
 from normalizer.formats.tei.declarations import Declarations, edition_of, language
-from normalizer.formats.tei.flow import LINE, PARAGRAPH, SPACE, Flow
+from normalizer.formats.tei.flow import LINE, PARAGRAPH, SPACE, TextBuilder
 from normalizer.formats.tei.markup import Markup, Node, Run
 from normalizer.formats.tei.regularizations import (
     Foreign,
@@ -68,7 +68,7 @@ class _Context(NamedTuple):
 
 class _Walk:
     def __init__(self, root: Element, notes: Notes) -> None:
-        self.flow = Flow()
+        self.flow = TextBuilder()
         self.runs: list[Run] = []
         self.regularizations: list[Regularization] = []
         self.foreign: list[Foreign] = []

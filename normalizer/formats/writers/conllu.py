@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import BinaryIO
 
 from normalizer.formats.edition import Edition, write_strings
-from normalizer.formats.sentences import Word, running_text, sentences
+from normalizer.formats.sentences import SentenceUnit, running_text, sentences
 from normalizer.formats.tables.escaping import on_one_line
 from normalizer.formats.treebank import DECLARATION, Treebank, misc_value
 from normalizer.text.marks import unbroken
@@ -32,7 +32,7 @@ def write(edition: Edition, stream: BinaryIO) -> None:
         stream.write(unicodedata.normalize("NFC", _block(edition, number, sentence)).encode())
 
 
-def _block(edition: Edition, number: int, sentence: list[Word]) -> str:
+def _block(edition: Edition, number: int, sentence: list[SentenceUnit]) -> str:
     rows, forms = [], []
     count = 0
     for word in sentence:
@@ -56,7 +56,7 @@ def _block(edition: Edition, number: int, sentence: list[Word]) -> str:
     return f"# sent_id = {number}\n# text = {text}\n{_text_norm(sentence)}{''.join(rows)}\n"
 
 
-def _row(number: int, form: str, word: Word, misc: str) -> str:
+def _row(number: int, form: str, word: SentenceUnit, misc: str) -> str:
     """The validator allows no empty UPOS, and X is the tag of a word that has none."""
     unit = word.unit
     tag = "PUNCT" if unit.kind == "punctuation" else "NUM" if form[0].isdigit() else "X"
@@ -64,12 +64,12 @@ def _row(number: int, form: str, word: Word, misc: str) -> str:
     return f"{number}\t{form}\t_\t{tag}\t_\t{features}\t_\t_\t_\t{misc}\n"
 
 
-def _text_norm(sentence: list[Word]) -> str:
+def _text_norm(sentence: list[SentenceUnit]) -> str:
     forms = [word.unit.normalized for word in sentence]
     return f"# text_norm = {running_text(sentence, forms) or '_'}\n"
 
 
-def _normalization(edition: Edition, words: list[Word]) -> str:
+def _normalization(edition: Edition, words: list[SentenceUnit]) -> str:
     """What MISC says of a token, which is several units if an annotator has split it."""
     unit = min((word.unit for word in words), key=lambda unit: unit.confidence)
     form = " ".join(word.unit.normalized for word in words)

@@ -10,7 +10,7 @@ from msgspec.structs import astuple
 from normalizer.formats.document import Decision
 from normalizer.formats.edition import Edition, write_strings
 from normalizer.formats.safe_xml import escape_attribute, escape_text
-from normalizer.formats.sentences import Word, sentences
+from normalizer.formats.sentences import SentenceUnit, sentences
 from normalizer.formats.tables.escaping import on_one_line
 from normalizer.text.marks import unbroken
 
@@ -39,7 +39,7 @@ def _lines(edition: Edition) -> Iterator[str]:
     yield "</page>\n" * (page is not None) + "</doc>\n"
 
 
-def _token(edition: Edition, word: Word) -> str:
+def _token(edition: Edition, word: SentenceUnit) -> str:
     unit, place = word.unit, word.place
     cells = [unbroken(unit.original), unit.normalized, edition.confidence(unit), place.locus]
     if edition.decisions is not None:

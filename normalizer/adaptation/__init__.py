@@ -1,0 +1,1 @@
+"""What one document teaches about its scribe: corrections, habits and new letters."""

@@ -1,0 +1,1 @@
+"""The stages that depend on a word's place in its text."""

@@ -1,0 +1,39 @@
+"""How modern the spelling around each word already is. The more so, the likelier it is to stay."""
+
+import numpy as np
+
+from normalizer.context.passage import Passage
+from normalizer.numeric.sequences import Array, owners
+from normalizer.ranking.nbest import IS_UNCHANGED, NBest
+from normalizer.ranking.pruning import is_listed
+
+_REACHES = (6, 60)
+MODERNITY = tuple(
+    f"modernity.{reach}.{name}" for reach in _REACHES for name in ("words", "listed", "kept")
+)
+"""Within so many words on each side: how many there are, how many are listed modern words as they
+stand, and how many the ranker would keep."""
+
+
+def modernity(nbest: NBest, passage: Passage) -> Array:
+    """[position, feature]"""
+    word, unchanged = owners(nbest.candidates.first), nbest.features[:, IS_UNCHANGED]
+    own = np.stack(
+        [
+            np.ones(len(passage.word)),
+            np.bincount(word, unchanged * is_listed(nbest))[passage.word],
+            np.bincount(word, unchanged * np.exp(nbest.score))[passage.word],
+        ]
+    )
+    running = np.zeros((3, len(passage.word) + 1))
+    np.cumsum(own, axis=1, out=running[:, 1:])
+    positions, columns = np.arange(len(passage.word)), []
+    for reach in _REACHES:
+        after = running.take(positions + reach + 1, axis=1, mode="clip")
+        count, listed, kept = after - running.take(positions - reach, axis=1, mode="clip") - own
+        columns += [
+            np.log1p(count),
+            (2 * listed - count) / (count + 1),
+            (2 * kept - count) / (count + 1),
+        ]
+    return np.stack(columns, axis=1).astype(np.float32)

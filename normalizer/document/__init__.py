@@ -1,1 +1,0 @@
-"""Reading words in their document: context, boundaries, the scribe's habits."""

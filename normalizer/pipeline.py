@@ -1,0 +1,129 @@
+"""The steps from a scribe's text to its units, in the order of docs/model.md.
+
+`run` calls each step once, and the steps follow it in that order. Training calls the same ones.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from normalizer.adaptation.corrections import Adaptation
+from normalizer.context.bigrams import bigram_features
+from normalizer.context.choice import (
+    Choice,
+    Evidence,
+    Posteriors,
+    confirmed_lattice,
+    out_of_context,
+)
+from normalizer.context.foreign import foreignness
+from normalizer.context.habits import habit_features
+from normalizer.context.joins import span_features
+from normalizer.context.modernity import MODERNITY, modernity
+from normalizer.context.passage import Lattice, Passage
+from normalizer.context.segmentation import Segmentation, Spans, segment, word_by_word
+from normalizer.context.words import find_words
+from normalizer.model import Model
+from normalizer.numeric.features import Features
+from normalizer.numeric.sequences import Array
+from normalizer.options import Options
+from normalizer.output.candidates import CandidateBuilder
+from normalizer.output.units import UnitBuilder
+from normalizer.ranking.nbest import NBest, Scorer, merged
+from normalizer.ranking.ranker import StemsAndEndings, first_scorer, rank
+from normalizer.results import Unit
+from normalizer.text.keys import original_keys
+from normalizer.text.sections import Section
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    model: Model
+    options: Options
+    adaptation: Adaptation | None = None
+    extra_scorers: Sequence[Scorer] = ()
+    """Those that are not part of the model, such as Hunspell."""
+
+    def run(self, section: Section, *, alone: bool = False) -> list[Unit]:
+        """If the words stand `alone`, each is read as if it were the only one."""
+        search = self.model.search
+        words = find_words(search, section, self.options.brackets)
+        output = UnitBuilder(
+            words, CandidateBuilder(search, self.scorers, self.options, self.adaptation)
+        )
+        if not words.tokens:
+            return output.finished([], [])
+        nbest, passage = self.rank(words.keys), words.passage
+
+        foreign, segmentation = np.zeros(len(words.tokens)), word_by_word(passage)
+        if self.options.ranking == "learned" and not alone:
+            foreign, passage = self.find_foreign(nbest, passage)
+            nbest, segmentation = self.join(nbest, passage)
+        spans = segmentation.units
+        posteriors = self.choose(nbest, passage.take(spans.start)._replace(word=spans.word), alone)
+
+        units = output.word_units(nbest, segmentation, posteriors, foreign)
+        tokens = [words.tokens[start] for start in spans.start.tolist()]
+        if undecided := {index: token for index, token in enumerate(tokens) if token.undecided}:
+            keys = original_keys(token.readings[-1] for token in undecided.values())
+            output.add_other_readings(units, undecided, self.rank(keys))
+        return output.finished(units, tokens)
+
+    @cached_property
+    def scorers(self) -> list[Scorer]:
+        built_in = StemsAndEndings() if self.options.morphology != "off" else None
+        first = first_scorer(self.model.ranker, self.options)
+        return [first, *filter(None, (built_in, self.model.bigrams)), *self.extra_scorers]
+
+    def rank(self, keys: Sequence[str]) -> NBest:
+        """Search for the candidates of distinct words, and score them out of context."""
+        spellings, wanted = keys, list[list[str]]()
+        if self.adaptation and self.adaptation.choices:
+            spellings, wanted = self.adaptation.respelled(keys), self.adaptation.wanted(keys)
+        scorers = self.scorers[:1] if self.options.ranking == "channel" else self.scorers
+        return rank(self.model.search, scorers, spellings, self.options, wanted)._replace(keys=keys)
+
+    def find_foreign(self, nbest: NBest, passage: Passage) -> tuple[Array, Passage]:
+        """The chance that each word is foreign, and the passage with no join at such a word."""
+        if self.model.foreign is None:
+            return np.zeros(len(passage.word)), passage
+        foreign = foreignness(self.model.foreign, nbest, passage)
+        is_native = np.maximum(foreign, np.roll(foreign, -1)) < 0.5
+        return foreign, passage._replace(joinable=passage.joinable & is_native)
+
+    def join(self, nbest: NBest, passage: Passage) -> tuple[NBest, Segmentation]:
+        """Divide the passage into units. The lists gain those of the spans that were tried."""
+        if not self.model.joins or not (proposed := self.propose_joins(nbest, passage)):
+            return nbest, word_by_word(passage)
+        nbest, spans, features = proposed
+        odds = self.model.joins.span_odds(features, nbest, spans, self.adaptation)
+        return nbest, segment(passage, spans, odds)
+
+    def propose_joins(self, nbest: NBest, passage: Passage) -> tuple[NBest, Spans, Features] | None:
+        joins = self.model.joins
+        proposal = joins and joins.propose(self.model.search, nbest, passage, self.adaptation)
+        if not proposal:
+            return None
+        nbest = merged([nbest, self.rank(proposal.keys)])
+        return nbest, proposal.spans, span_features(self.model.bigrams, nbest, passage, proposal)
+
+    def choose(self, nbest: NBest, passage: Passage, alone: bool) -> Posteriors:
+        """The probability of each candidate in its place."""
+        if self.options.ranking == "channel" or (alone and not self.adaptation):
+            return out_of_context(nbest, passage.word)
+        lattice, evidence = self.gather_evidence(nbest, passage, alone)
+        return (self.model.choice or Choice()).posteriors(nbest, lattice, evidence)
+
+    def gather_evidence(
+        self, nbest: NBest, passage: Passage, alone: bool = False
+    ) -> tuple[Lattice, Evidence]:
+        lattice, confirmations = confirmed_lattice(nbest, passage, self.adaptation)
+        channel, size = self.model.search.decoder.channel, (len(passage.word), len(MODERNITY))
+        return lattice, Evidence(
+            confirmations,
+            habits=habit_features(channel, nbest, lattice, self.adaptation, alone=alone),
+            bigrams=bigram_features(self.model.bigrams, nbest, lattice),
+            modernity=np.zeros(size, np.float32) if alone else modernity(nbest, passage),
+        )

@@ -1,0 +1,90 @@
+"""The ranking stage: the scorers that put each word's candidates in their first order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, cast
+
+import numpy as np
+
+from normalizer.decoder.hypotheses import CHANNEL, SOURCE
+from normalizer.numeric.features import Classifier, Features
+from normalizer.numeric.sequences import Array, offsets, spread, strings_of
+from normalizer.options import Options
+from normalizer.ranking.features import FEATURES
+from normalizer.ranking.morphology import STARTS_MORPH
+from normalizer.ranking.nbest import IS_KNOWN, Analyses, NBest, Scorer, merged
+from normalizer.ranking.search import Search, beam_for
+
+_BATCH = 512
+"""Words are worked on in batches whose arrays stay in the processor's cache."""
+
+
+@dataclass(frozen=True)
+class Ranker:
+    with_morphology: Annotated[Classifier, FEATURES]
+    without_morphology: Annotated[Classifier, FEATURES]
+
+
+@dataclass(frozen=True)
+class Reranker(Scorer):
+    classifier: Classifier | None
+    """Without one, the priors stand: a seen pair first, and then the search's order."""
+
+    def rescore(self, nbest: NBest) -> NBest:
+        if self.classifier is None:
+            return nbest.rescored(nbest.score, nbest.none)
+        features = cast(Features, nbest.all_features)
+        score, none = self.classifier.choose(features, nbest.candidates.first)
+        return nbest._replace(score=score, none=none)
+
+
+class NoisyChannel(Scorer):
+    """P(original | modern) · P(modern), and nothing else."""
+
+    def rescore(self, nbest: NBest) -> NBest:
+        parts = nbest.candidates.parts
+        return nbest.rescored(
+            parts[:, CHANNEL] + parts[:, SOURCE], np.full(len(nbest.keys), -np.inf)
+        )
+
+
+class StemsAndEndings(Scorer):
+    """Shows the cuts that the built-in morphology made for the ranker's features."""
+
+    def analyse(self, nbest: NBest, chosen: Array, earlier: Analyses | None) -> Analyses:
+        letters, starts = spread(nbest.candidates.forms.starts, chosen)
+        points = nbest.alphabet.points[nbest.candidates.forms.symbols[letters]]
+        is_cut = nbest.flags[letters] & STARTS_MORPH > 0
+        cut = strings_of(
+            np.insert(points, is_cut.nonzero()[0], ord("+")), starts + offsets(is_cut)[starts]
+        )
+        known = nbest.features[chosen, IS_KNOWN] > 0
+        return Analyses(known.tolist(), np.where(known, np.array(cut, object), None).tolist())  # type: ignore[call-overload]
+
+
+def first_scorer(ranker: Ranker | None, options: Options) -> Scorer:
+    if options.ranking == "channel":
+        return NoisyChannel()
+    if ranker is None:
+        return Reranker(None)
+    is_off = options.morphology == "off"
+    return Reranker(ranker.without_morphology if is_off else ranker.with_morphology)
+
+
+def rank(
+    search: Search,
+    scorers: Sequence[Scorer],
+    keys: Sequence[str],
+    options: Options,
+    wanted: Sequence[Sequence[str]] = (),
+) -> NBest:
+    """List the candidates of one or more words, and let each scorer have its say in turn."""
+    beam, plain = beam_for(options), options.ranking == "channel"
+    batches = []
+    for start in range(0, len(keys), _BATCH):
+        batch = slice(start, start + _BATCH)
+        nbest = search.nbest(keys[batch], beam, plain=plain, wanted=wanted[batch])
+        for scorer in scorers:
+            nbest = scorer.rescore(nbest)
+        batches.append(nbest._replace(all_features=None))
+    return merged(batches)

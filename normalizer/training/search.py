@@ -1,0 +1,98 @@
+"""Training everything that lists a word's candidates, on all of a corpus or on a part."""
+
+from collections import Counter
+
+import numpy as np
+
+from normalizer.channel import tagger
+from normalizer.channel.rules import build_channel
+from normalizer.decoder.hypotheses import Decoder
+from normalizer.numeric.network import Network
+from normalizer.numeric.sequences import Array, Sequences
+from normalizer.ranking.features import FeatureModels
+from normalizer.ranking.memory import build_memory
+from normalizer.ranking.search import Search
+from normalizer.source.arpa import as_written
+from normalizer.source.estimation import Ngrams, count_ngrams, estimate, least_to_fit
+from normalizer.source.lexicon import build_lexicon
+from normalizer.source.ngram import NgramModel
+from normalizer.training.corpus import Corpus
+from normalizer.training.links import Aligned, symbol_classes
+from normalizer.training.paradigms import learn_morphology
+from normalizer.training.settings import Settings
+
+INITIAL_WEIGHTS = np.array([0.2, 0, 0.25, 0.2, 0.6, 0.5, 0], np.float32)
+_COMMON_MODERN_WORDS = 60_000
+"""Rarer modern words are left to the lexicon: they do not improve the character model."""
+_MOST_SOURCE_NGRAMS = 200_000
+_BACKWARD_ORDER, _MOST_BACKWARD_NGRAMS = 7, 450_000
+_LEAST_TAGGER_STEPS = 300_000
+"""A small corpus is shown more often, up to `_MOST_TAGGER_EPOCHS` times."""
+_MOST_TAGGER_EPOCHS = 20
+
+
+def attested_words(corpus: Corpus, counts: Array) -> Counter[str]:
+    words: Counter[str] = Counter()
+    for form, count in zip(corpus.moderns, counts.tolist(), strict=True):
+        if count:
+            for word in form.split():
+                words[word] += count
+    return words
+
+
+def train_source(corpus: Corpus, counts: Array, settings: Settings) -> Ngrams:
+    """A character model of distinct words: new words resemble rare ones, not running text."""
+    common = Counter(corpus.modern_counts).most_common(_COMMON_MODERN_WORDS)
+    words = list(attested_words(corpus, counts).keys() | dict(common).keys())
+    levels = count_ngrams(corpus.alphabet.encode(words), len(corpus.alphabet), settings.order)
+    least = least_to_fit(levels, _MOST_SOURCE_NGRAMS)
+    return as_written(estimate(levels, settings.smoothing, least))
+
+
+def train_search(corpus: Corpus, aligned: Aligned, counts: Array, source: Ngrams) -> Search:
+    """`counts` says how often each pair of the corpus is seen; it may be never."""
+    attested = attested_words(corpus, counts)
+    words = list(corpus.modern_counts | attested)
+    spelled = corpus.alphabet.encode(words)
+    lexicon = build_lexicon(
+        spelled,
+        attested=np.array([attested.get(word, 0) for word in words]),
+        modern=np.array([corpus.modern_counts.get(word, 0) for word in words]),
+        is_name=np.array([word in corpus.names for word in words]),
+    )
+
+    seen = np.flatnonzero(counts)
+    # A frequent pair says little more about spelling than a rare one.
+    damped = (1 + 0.5 * np.log(np.maximum(counts, 1))) * (counts > 0)
+    weights = np.append(damped, aligned.taught_weights) * aligned.usable
+    pairs, weights = aligned.pairs.take(np.flatnonzero(weights)), weights[weights > 0]
+    decoder = Decoder(
+        build_channel(aligned.links, pairs, weights),
+        _train_tagger(aligned, pairs, weights),
+        source.automaton(),
+        lexicon,
+        INITIAL_WEIGHTS,
+    )
+    fold = symbol_classes(aligned.links, corpus.alphabet)
+    memory = build_memory(
+        aligned.originals.take(seen), aligned.moderns.take(seen), counts[seen], fold
+    )
+    models = FeatureModels(
+        memory, learn_morphology(lexicon, spelled), _train_backward(corpus, attested)
+    )
+    return Search(aligned.script, corpus.alphabet, decoder, models)
+
+
+def _train_backward(corpus: Corpus, attested: Counter[str]) -> NgramModel:
+    words = [word[::-1] for word in corpus.running_words.union(attested)]
+    levels = count_ngrams(corpus.alphabet.encode(words), len(corpus.alphabet), _BACKWARD_ORDER)
+    least = least_to_fit(levels, _MOST_BACKWARD_NGRAMS)
+    return estimate(levels, least=least).automaton().coarsened()
+
+
+def _train_tagger(aligned: Aligned, pairs: Sequences, weights: Array) -> Network:
+    needed = min(_LEAST_TAGGER_STEPS / len(pairs.symbols), _MOST_TAGGER_EPOCHS)
+    chosen = tagger.HYPERPARAMETERS._replace(
+        epochs=max(float(tagger.HYPERPARAMETERS.epochs), float(needed))
+    )
+    return tagger.train_tagger(aligned.links, pairs, weights / weights.mean(), chosen)

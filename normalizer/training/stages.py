@@ -1,0 +1,162 @@
+"""The order of training: each stage learns from the output of the stages before it, on text that
+those have not seen."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from normalizer.context.choice import Choice
+from normalizer.context.joins import Joins
+from normalizer.model import Model
+from normalizer.numeric.sequences import Array
+from normalizer.options import Options
+from normalizer.pipeline import Pipeline
+from normalizer.ranking.ranker import Ranker
+from normalizer.ranking.search import Search
+from normalizer.source.estimation import Ngrams
+from normalizer.training import in_context, ranker
+from normalizer.training.corpus import Corpus
+from normalizer.training.examples import TrainingSet, combined, learn
+from normalizer.training.folds import Fold, split
+from normalizer.training.in_context import Sample
+from normalizer.training.links import align_corpus
+from normalizer.training.search import train_search, train_source
+from normalizer.training.settings import Settings
+from normalizer.training.word_models import sentences_of, train_bigrams, train_languages
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+Progress = Callable[[str, float], None]
+
+_MOST_THREADS = 4
+_TUNING_PAIRS = 4000
+_MODERN_SHARE = 0.08
+"""How much already modern text the stages in context read, against held-out text."""
+
+
+class _HeldOut(NamedTuple):
+    sample: Sample
+    pipeline: Pipeline
+    """Its model has not seen the sample."""
+    by_scribe: bool
+
+
+def _each(work: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
+    """Kernels release the GIL, so threads use the cores. Results keep the items' order."""
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+    try:
+        return list(pool.map(work, items))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def train_model(
+    corpus: Corpus,
+    taught: Sequence[tuple[str, str, float]],
+    given_source: Ngrams | None,
+    foreign_words: Sequence[str],
+    settings: Settings,
+    progress: Progress,
+) -> tuple[Model, Ngrams]:
+    """The model, and its character model in the form that ARPA files are written from."""
+    progress("Aligning letters", 0.1)
+    aligned = align_corpus(corpus, taught)
+    folds = split(corpus)
+
+    def train_on(fold: Fold) -> tuple[Model, Ngrams]:
+        counts = corpus.counts(fold.seen)
+        source = given_source or train_source(corpus, counts, settings)
+        bigrams = train_bigrams(sentences_of(corpus, fold.deduplicated), corpus.modern_sentences)
+        return Model(train_search(corpus, aligned, counts, source), bigrams=bigrams), source
+
+    progress("Learning rules, words and endings", 0.15)
+    models, sources = zip(
+        *_each(train_on, [Fold(corpus.texts, [], corpus.texts), *folds]), strict=True
+    )
+
+    progress("Training the ranker", 0.5)
+    weights, trained_ranker = _train_ranker(corpus, folds, [each.search for each in models[1:]])
+    model, *fold_models = (
+        replace(each, search=_weighted(each.search, weights), ranker=trained_ranker)
+        for each in models
+    )
+    if foreign_words:
+        model = replace(model, foreign=train_languages(corpus, aligned.script, foreign_words))
+
+    held_out = _held_out(corpus, folds, fold_models)
+    if any(" " in original for original in corpus.originals):
+        progress("Learning word boundaries", 0.6)
+        model = replace(model, joins=_train_joins(held_out))
+
+    progress("Learning from context and scribes", 0.75)
+    return replace(model, choice=_train_choice(held_out)), sources[0]
+
+
+def _weighted(search: Search, weights: Array) -> Search:
+    return replace(search, decoder=search.decoder._replace(weights=weights))
+
+
+def _train_ranker(
+    corpus: Corpus, folds: Sequence[Fold], searches: Sequence[Search]
+) -> tuple[Array, Ranker]:
+    """The decoder's weights, and a ranker for what it finds with them."""
+    held_out = [corpus.counts(fold.held_out) for fold in folds]
+
+    def sampled(fold: int) -> tuple[TrainingSet, Array]:
+        present = np.cumsum(held_out[fold] > 0)
+        chosen = (present - 1) % (present[-1] // _TUNING_PAIRS + 1) == 0
+        return ranker.ranker_examples(corpus, searches[fold], held_out[fold] * chosen)
+
+    samples, parts = zip(*_each(sampled, range(len(folds))), strict=True)
+    weights = ranker.tune_weights(combined(samples), np.concatenate(parts))
+
+    def listed(fold: int) -> TrainingSet:
+        return ranker.ranker_examples(corpus, _weighted(searches[fold], weights), held_out[fold])[0]
+
+    examples = combined(_each(listed, range(len(folds))))
+    both = [examples, ranker.without_morphology(examples)]
+    return weights, Ranker(*_each(lambda each: learn(each, ranker.HYPERPARAMETERS), both))
+
+
+def _held_out(corpus: Corpus, folds: Sequence[Fold], models: Sequence[Model]) -> list[_HeldOut]:
+    held_out = []
+    for index, (fold, model) in enumerate(zip(folds, models, strict=True)):
+        pipeline = Pipeline(model, Options())
+        whole = [in_context.held_out_sample(corpus, text) for text in fold.held_out]
+        held_out += [_HeldOut(p, pipeline, True) for each in whole for p in in_context.pieces(each)]
+        sentences = corpus.modern_sample[index :: len(folds)] or sentences_of(corpus, fold.held_out)
+        size = 1 + int(_MODERN_SHARE * sum(len(each.originals) for each in whole))
+        modern = in_context.modern_sample(sentences).part(0, size)
+        held_out += [_HeldOut(piece, pipeline, False) for piece in in_context.pieces(modern)]
+    return held_out
+
+
+def _train_joins(held_out: Sequence[_HeldOut]) -> Joins | None:
+    texts = _each(
+        lambda each: (each.pipeline, in_context.running_text(each.pipeline, each.sample)), held_out
+    )
+    examples = _each(lambda each: in_context.gap_examples(*each), texts)
+    joins = Joins(learn(combined(examples), in_context.GAP_HYPERPARAMETERS))
+
+    def spans(each: tuple[Pipeline, in_context.RunningText]) -> TrainingSet | None:
+        pipeline, text = each
+        proposing = replace(pipeline, model=replace(pipeline.model, joins=joins))
+        return in_context.span_examples(proposing, text)
+
+    if not (proposed := list(filter(None, _each(spans, texts)))):
+        return None
+    return replace(joins, spans=learn(combined(proposed), in_context.SPAN_HYPERPARAMETERS))
+
+
+def _train_choice(held_out: Sequence[_HeldOut]) -> Choice:
+    def read(each: _HeldOut) -> list[TrainingSet]:
+        return list(in_context.choice_examples(each.pipeline, each.sample, rehearse=each.by_scribe))
+
+    examples = combined([each for some in _each(read, held_out) for each in some])
+    settings = in_context.CHOICE_HYPERPARAMETERS
+    epochs = min(settings.epochs, in_context.CHOICE_STEPS / len(examples.answers))
+    return Choice(learn(examples, settings._replace(epochs=epochs)))
