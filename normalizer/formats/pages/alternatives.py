@@ -2,7 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
+
+from lxml.etree import SubElement, tostring
+from msgspec import Struct
 
 from normalizer.formats.archive import Archive
 from normalizer.formats.edition import Edition
@@ -11,7 +14,7 @@ from normalizer.formats.safe_xml import Element, legal_text, local_name
 from normalizer.formats.source import Source
 
 
-class Alternative(NamedTuple):
+class Alternative(Struct, gc=False):
     text: str
     confidence: str
     """That of its least certain unit; empty if it has none."""
@@ -48,24 +51,25 @@ class Alternatives:
             yield element, self._between(line.start + start, line.start + position)
 
     def _between(self, start: int, end: int) -> Alternative:
-        units = slice(bisect_left(self._starts, start), bisect_left(self._starts, end))
-        text = "".join(self._forms[units]).strip()
+        low = bisect_left(self._starts, start)
+        high = bisect_left(self._starts, end, low)
+        text = "".join(self._forms[low:high]).strip()
         text = text if text.isalpha() else legal_text(" ".join(text.split()))
-        return Alternative(text, min(self._confidences[units], default=""))
+        return Alternative(text, min(self._confidences[low:high]) if high > low else "")
 
 
 def new_child(parent: Element, name: str, after: Iterable[str], **attributes: str) -> Element:
     """An element in its parent's namespace, put after the last child with one of these names."""
-    child = parent.makeelement(parent.tag.removesuffix(local_name(parent)) + name, attributes)
-    earlier = [index for index, each in enumerate(parent, 1) if local_name(each) in after]
-    parent.insert(max(earlier, default=0), child)
+    tag = parent.tag
+    child = SubElement(parent, tag[: tag.find("}") + 1] + name, attributes)
+    if len(parent) > 1:
+        earlier = [index for index, each in enumerate(parent[:-1], 1) if local_name(each) in after]
+        parent.insert(max(earlier, default=0), child)
     return child
 
 
 def serialized(root: Element) -> bytes:
-    from lxml import etree
-
-    return bytes(etree.tostring(root.getroottree(), xml_declaration=True, encoding="UTF-8") + b"\n")
+    return bytes(tostring(root.getroottree(), xml_declaration=True, encoding="UTF-8") + b"\n")
 
 
 def write_files(source: Source, contents: Mapping[str, bytes], stream: BinaryIO) -> None:

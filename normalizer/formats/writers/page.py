@@ -1,6 +1,7 @@
 """The user's PAGE file or archive, with one more `TextEquiv` in each line and word."""
 
 import re
+from functools import lru_cache
 from itertools import groupby
 from typing import BinaryIO, cast
 
@@ -37,15 +38,16 @@ _SCRIPTS = {
 def write(edition: Edition, stream: BinaryIO) -> None:
     source, pages = edition.document.source, cast(Pages, edition.document.markup)
     for file in pages.files:
-        for earlier in file.root.xpath("//*[@comments=$own]", own=NORMALIZED):
+        for earlier in file.root.xpath("//@comments[.=$own]/..", own=NORMALIZED):
             if local_name(earlier) == "TextEquiv":
                 earlier.getparent().remove(earlier)
     alternatives = Alternatives(edition)
     # A region without lines of its own holds all its text.
     for element, group in groupby(pages.lines, lambda line: line.element):
         lines = list(group)
-        texts, confidences = zip(*map(alternatives.of_line, lines), strict=True)
-        _add(element, Alternative("\n".join(texts), min(confidences)))
+        parts = list(map(alternatives.of_line, lines))
+        text, confidence = "\n".join(p.text for p in parts), min(p.confidence for p in parts)
+        _add(element, Alternative(text, confidence))
         for word, alternative in alternatives.of_words(lines[0], words_of(element)):
             _add(word, alternative)
     write_files(source, {file.member: _valid(source, file.root) for file in pages.files}, stream)
@@ -53,20 +55,30 @@ def write(edition: Edition, stream: BinaryIO) -> None:
 
 def _add(element: Element, alternative: Alternative) -> None:
     """The transcription must keep the lowest index, since that marks the main text."""
-    versions = list(element.iterchildren("{*}TextEquiv")) or [_transcription(element)]
-    given = [int(n) for each in versions if (n := each.get("index", "")).isdecimal() and len(n) < 9]
-    index = max(given, default=-1) + 1
+    tag, unicode = _text_tags(element.tag)
+    versions = [child for child in element if child.tag == tag] or [_transcription(element)]
+    index = 0
+    for version in versions:
+        if (given := version.get("index", "")).isdecimal() and len(given) < 9:
+            index = max(index, int(given) + 1)
     for version in versions:
         if version.get("index") is None:
             version.set("index", str(index))
             index += 1
-    tag = versions[-1].tag
-    added = SubElement(element, tag, index=str(index), comments=NORMALIZED)
-    if added.getprevious() is not versions[-1]:
-        versions[-1].addnext(added)
+    added = SubElement(element, tag)
+    added.set("index", str(index))
+    added.set("comments", NORMALIZED)
     if alternative.confidence:
         added.set("conf", alternative.confidence)
-    SubElement(added, tag.replace("TextEquiv", "Unicode")).text = alternative.text
+    if added.getprevious() is not versions[-1]:
+        versions[-1].addnext(added)
+    SubElement(added, unicode).text = alternative.text
+
+
+@lru_cache(16)
+def _text_tags(parent: str) -> tuple[str, str]:
+    namespace = parent[: parent.find("}") + 1]
+    return f"{namespace}TextEquiv", f"{namespace}Unicode"
 
 
 def _transcription(element: Element) -> Element:
