@@ -7,6 +7,9 @@ It trains two models, which the work folder keeps for the next run.
 
 import re
 import tempfile
+from copy import copy
+from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 from benchmarks.models import benchmark_training, training_without
@@ -20,6 +23,7 @@ from normalizer.formats.modern import modern_files, read_modern
 from normalizer.formats.pairs import read_pairs
 from normalizer.formats.source import Source
 from normalizer.formats.verses import partner, read_verses
+from normalizer.ranking.morphology import ATTESTED, measure_forms
 from normalizer.text.keys import modern_key
 from normalizer.text.tokens import tokenize
 from normalizer.training.verses import align_verses
@@ -41,8 +45,11 @@ def stages(normalizer: Normalizer, gold: Gold) -> dict[str, str]:
     def alone(**options) -> list[str]:
         return [listed[0].form for listed in normalizer.suggest_many(words, n=1, **options)]
 
-    def together(tokens: list[str], **options) -> list[str]:
-        return [u.normalized for u in normalizer.normalize_tokens(tokens, n=1, **options).units]
+    without_clause = copy(normalizer)
+    without_clause._model = replace(normalizer._model, clause=None)
+
+    def together(tokens: list[str], reader: Normalizer = normalizer, **options) -> list[str]:
+        return [u.normalized for u in reader.normalize_tokens(tokens, n=1, **options).units]
 
     def accuracy(forms: list[str]) -> str:
         right = [
@@ -55,10 +62,33 @@ def stages(normalizer: Normalizer, gold: Gold) -> dict[str, str]:
     return {
         "Top-1: channel and source alone": accuracy(alone(ranking="channel")),
         "+ tuned search, memory and ranker": accuracy(alone(morphology="off")),
-        "+ built-in morphology": accuracy(alone()),
+        "+ morphology": accuracy(alone()),
         "+ the document's own habits": accuracy(together(apart)),
-        "**+ context: the default**": accuracy(together(in_order)),
+        "+ bigrams": accuracy(together(in_order, without_clause)),
+        "**+ the clause: the default**": accuracy(together(in_order)),
         "+ Hunspell": accuracy(together(in_order, morphology="hunspell")),
+    }
+
+
+def known(normalizer: Normalizer, gold: Gold) -> dict[str, str]:
+    """How many right forms the analyser accepts, and how many candidates that look like no word."""
+    search, hunspell = normalizer._model.search, normalizer._hunspell
+    right = [modern_key(pair[1]) for pair in gold if pair and any(map(str.isalpha, pair[1]))]
+    accepted = search.analyser.measure(search.alphabet.encode(right))[:, 0].mean()
+    units = normalizer.normalize_tokens([pair[0] if pair else "" for pair in gold], n=10).units
+    verdicts = {c.form.lower(): c.known for u in units if u.kind == "word" for c in u.candidates}
+    words = sorted(
+        {word for form in verdicts for word in form.split()} - set(" ".join(right).split())
+    )
+    measures = measure_forms(
+        search.decoder.lexicon, search.models.morphology, search.alphabet.encode(words)
+    )
+    unattested = compress(words, measures[:, ATTESTED] == 0)
+    strange = {word for word in unattested if not hunspell._accepts(word)}
+    doubted = [bool(v) for form, v in verdicts.items() if strange.intersection(form.split())]
+    return {
+        "`known`, of the right forms": percent(accepted),
+        "`known`, of the strange candidates": percent(sum(doubted) / len(doubted)),
     }
 
 
@@ -69,7 +99,7 @@ def figures(normalizer: Normalizer, gold: Gold) -> dict[str, str]:
         both = f"{percent(detection.precision)} / {percent(detection.recall)}"
         return both if detection.expected else "–"
 
-    return stages(normalizer, gold) | {
+    measured = {
         "Top-10": percent(report.top[10]),
         "Top-1 of words unseen in training": percent(report.unseen_accuracy),
         "Running text": percent(report.running_text_accuracy),
@@ -80,6 +110,7 @@ def figures(normalizer: Normalizer, gold: Gold) -> dict[str, str]:
         "Expected calibration error": f"{report.calibration_error:.3f}",
         "Words": f"{report.words:,}",
     }
+    return stages(normalizer, gold) | measured | known(normalizer, gold)
 
 
 def whole_verses(verses: list[tuple[str, str]]) -> Gold:

@@ -5,9 +5,7 @@ from pathlib import Path
 
 def _modern(data: Path) -> list[Path]:
     """NerKor's test split is left out, for measuring on modern text."""
-    return [
-        data / "modern" / name for name in ("nerkor/train", "nerkor/devel", "novels.counts.tsv")
-    ]
+    return [data / "modern" / name for name in ("nerkor/train", "nerkor/devel", "novels")]
 
 
 def benchmark_training(data: Path) -> list[str | Path]:

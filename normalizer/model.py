@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from normalizer.context.bigrams import Bigrams
 from normalizer.context.choice import Choice
+from normalizer.context.clause import Clause
 from normalizer.context.foreign import Languages
 from normalizer.context.joins import Joins
 from normalizer.numeric.shapes import require
@@ -18,6 +19,7 @@ class Model:
     search: Search
     ranker: Ranker | None = None
     bigrams: Bigrams | None = None
+    clause: Clause | None = None
     foreign: Languages | None = None
     joins: Joins | None = None
     choice: Choice | None = None

@@ -18,6 +18,7 @@ from normalizer.context.choice import (
     confirmed_lattice,
     out_of_context,
 )
+from normalizer.context.clause import clause_fits
 from normalizer.context.foreign import foreignness
 from normalizer.context.habits import habit_features
 from normalizer.context.joins import span_features
@@ -32,7 +33,7 @@ from normalizer.options import Options
 from normalizer.output.candidates import CandidateBuilder
 from normalizer.output.units import UnitBuilder
 from normalizer.ranking.nbest import NBest, Scorer, merged
-from normalizer.ranking.ranker import StemsAndEndings, first_scorer, rank
+from normalizer.ranking.ranker import built_in_morphology, first_scorer, rank
 from normalizer.results import Unit
 from normalizer.text.keys import original_keys
 from normalizer.text.sections import Section
@@ -73,7 +74,9 @@ class Pipeline:
 
     @cached_property
     def scorers(self) -> list[Scorer]:
-        built_in = StemsAndEndings() if self.options.morphology != "off" else None
+        built_in = (
+            built_in_morphology(self.model.search) if self.options.morphology != "off" else None
+        )
         first = first_scorer(self.model.ranker, self.options)
         return [first, *filter(None, (built_in, self.model.bigrams)), *self.extra_scorers]
 
@@ -125,5 +128,6 @@ class Pipeline:
             confirmations,
             habits=habit_features(channel, nbest, lattice, self.adaptation, alone=alone),
             bigrams=bigram_features(self.model.bigrams, nbest, lattice),
+            clause=clause_fits(self.model.clause, self.model.search.analyser, nbest, lattice),
             modernity=np.zeros(size, np.float32) if alone else modernity(nbest, passage),
         )

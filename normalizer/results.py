@@ -32,7 +32,7 @@ class Candidate(Struct, frozen=True, gc=False, omit_defaults=True):
     known: bool | None = None
     """The morphological verdict; None when morphology is off or does not apply."""
     analysis: str | None = None
-    """The analysis behind a positive verdict, such as `szerzet+e`."""
+    """The analysis behind a positive verdict, such as `mond VERB Narr.3Sg.Def`."""
     rules: tuple[Rule, ...] | None = None
     """The substitutions that give the original, letter by letter; only with `explain`."""
 

@@ -15,8 +15,8 @@ _SOURCES = {
     "--parallel": ("PATH", "verse-parallel files (X_b.tsv beside X_n.tsv), or their folders"),
     "--modern": (
         "PATH",
-        "modern text as plain text, CoNLL-U (Plus) or word counts, in files or nested folders "
-        "(default: the normalized side of the pairs)",
+        "modern text as plain text, CoNLL-U (Plus) or word counts, in files or nested folders; "
+        "lemmas and tags teach an analyser (default: the normalized side of the pairs)",
     ),
 }
 _SINGLE_FILES = {

@@ -22,6 +22,7 @@ _VARIANT_WORTH = 0.3
 _MOST_ODDS = 9.0
 _CONTEXT_WORTH = 0.17
 """The weight of the bigram models before training. It is about the same on every corpus tried."""
+_CLAUSE_WORTH = 0.4
 _OVERTURNED_ABOVE = -9.0
 """A few confirmations can overturn what the model thought all but impossible."""
 _CORRECTION = 0.6
@@ -51,7 +52,8 @@ _OF_WORD = (
 _RELATIVE_BIGRAMS = prefixed("relative", BIGRAMS)
 _IF_UNCHANGED = prefixed("unchanged", MODERNITY)
 FEATURES = FeatureSet(
-    (*_OF_WORD, *BIGRAMS, *_RELATIVE_BIGRAMS, *MODERNITY, *_IF_UNCHANGED), tuple(_KEY_SALTS)
+    (*_OF_WORD, *BIGRAMS, *_RELATIVE_BIGRAMS, "clause", *MODERNITY, *_IF_UNCHANGED),
+    tuple(_KEY_SALTS),
 )
 
 
@@ -78,6 +80,7 @@ class Evidence(NamedTuple):
     confirmations: Confirmations
     habits: Array
     bigrams: Array
+    clause: Array
     modernity: Array
 
 
@@ -146,14 +149,16 @@ def choice_features(nbest: NBest, lattice: Lattice, evidence: Evidence) -> Featu
 
     node, around = lattice.entry, evidence.modernity[lattice.position]
     fit = _centred(evidence.bigrams, probability[node], lattice.first)
+    clause = np.clip(_centred(evidence.clause[:, None], probability[node], lattice.first), -8, 8)
     numbers: Values = {
+        "clause": clause[:, 0],
         _OF_WORD: stack(_OF_WORD, of_word)[node],
         BIGRAMS: evidence.bigrams,
         _RELATIVE_BIGRAMS: fit,
         MODERNITY: around,
         _IF_UNCHANGED: around * nbest.features[lattice.candidate, IS_UNCHANGED][:, None],
     }
-    prior = (score - rest)[node] + _CONTEXT_WORTH * fit.sum(axis=1)
+    prior = (score - rest)[node] + _CONTEXT_WORTH * fit.sum(axis=1) + _CLAUSE_WORTH * clause[:, 0]
     return FEATURES.rows(numbers, _keys(nbest, lattice), prior)
 
 

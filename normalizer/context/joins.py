@@ -18,6 +18,7 @@ from normalizer.context.modernity import MODERNITY, modernity
 from normalizer.context.passage import Passage
 from normalizer.context.segmentation import Spans
 from normalizer.decoder.hypotheses import PART_NAMES
+from normalizer.grammar.analyser import ANALYSIS_NAMES, analysis_measures
 from normalizer.numeric.features import Classifier, Features, FeatureSet, Values, prefixed, stack
 from normalizer.numeric.sequences import WHOLE, Array, Sequences, digests, mix_all, numbered, spread
 from normalizer.ranking.morphology import MEASURE_NAMES, measure_forms
@@ -52,7 +53,8 @@ _SALTS = np.array(list(_KEY_SALTS.values())) << 40
 _ALONE = (*KEPT_FEATURES, "score", "length")
 _LEFT, _RIGHT = prefixed("left", _ALONE), prefixed("right", _ALONE)
 _SOLID = prefixed("solid", MEASURE_NAMES)
-GAP_FEATURES = FeatureSet((*_LEFT, *_RIGHT, *_SOLID, *MODERNITY), _KEYS)
+_SOLID_ANALYSIS = prefixed("solid", ANALYSIS_NAMES)
+GAP_FEATURES = FeatureSet((*_LEFT, *_RIGHT, *_SOLID, *_SOLID_ANALYSIS, *MODERNITY), _KEYS)
 
 _JOINED, _FIRST, _LAST = (prefixed(word, KEPT_FEATURES) for word in ("joined", "first", "last"))
 _GAIN = prefixed("gain", PART_NAMES)
@@ -135,6 +137,7 @@ def gap_features(search: Search, nbest: NBest, passage: Passage, modernity: Arra
         _LEFT: alone[left],
         _RIGHT: alone[right],
         _SOLID: measure_forms(search.decoder.lexicon, search.models.morphology, solid),
+        _SOLID_ANALYSIS: analysis_measures(search.analyser, solid),
         MODERNITY: modernity[gaps],
     }
     return GAP_FEATURES.rows(numbers, _keys(nbest, best, left, right), np.full(len(gaps), -3))

@@ -3,15 +3,17 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
+from sys import intern
+from types import MappingProxyType
 from typing import NamedTuple
 
 from normalizer.errors import InputError
 from normalizer.formats.folders import files_under
 from normalizer.formats.source import Source
-from normalizer.formats.treebank import is_treebank, read_treebank
+from normalizer.formats.treebank import Treebank, is_treebank, read_treebank
 from normalizer.text.marks import LETTER, TOKEN, strip_marks
 
 _COUNT = (
@@ -23,10 +25,18 @@ _COUNT_WORD = re.compile(rf"(?:{_COUNT})[\t;, ](?P<word>\S+)")
 _SENTENCE_END = re.compile(r"(?<=[.!?…])\s|\n\s*\n")
 
 
+class TaggedWord(NamedTuple):
+    form: str
+    lemma: str
+    tag: str
+    """Its part of speech and its features, joined by `|`."""
+
+
 class ModernText(NamedTuple):
     sentences: list[list[str]]
     """The words of each sentence, with their case and without punctuation."""
     counts: dict[str, int]
+    tagged: Mapping[TaggedWord, int] = MappingProxyType({})
 
 
 def modern_files(paths: Iterable[Path]) -> list[Path]:
@@ -43,7 +53,8 @@ def modern_files(paths: Iterable[Path]) -> list[Path]:
 def read_modern(source: Source) -> ModernText:
     """Running text gives sentences, and a list of word counts gives counts."""
     if is_treebank(source.text):
-        return ModernText(_conllu_sentences(source), {})
+        treebank = read_treebank(source)
+        return ModernText(_conllu_sentences(treebank), {}, _tagged_words(treebank))
     lines = source.text.split("\n")
     opening = list(islice((line.strip() for line in lines if line.strip()), 50))
     for row in (_WORD_COUNT, _COUNT_WORD):
@@ -56,7 +67,7 @@ def read_modern(source: Source) -> ModernText:
 
 def _words(sentence: str) -> list[str]:
     return [
-        match[0] if match["plain"] else strip_marks(match[0])
+        intern(match[0] if match["plain"] else strip_marks(match[0]))
         for match in TOKEN.finditer(sentence)
         if match["plain"] or LETTER.search(match[0])
     ]
@@ -74,8 +85,21 @@ def _counts(source: Source, lines: list[str], row: re.Pattern[str]) -> dict[str,
     return dict(+counts)
 
 
-def _conllu_sentences(source: Source) -> list[list[str]]:
-    treebank = read_treebank(source)
+def _tagged_words(treebank: Treebank) -> Counter[TaggedWord]:
+    rows = Counter(
+        tuple(treebank.cell(row, name).strip() for name in ("FORM", "LEMMA", "UPOS", "FEATS"))
+        for sentence in treebank.sentences
+        for row in sentence
+    )
+    tagged = Counter[TaggedWord]()
+    for (form, lemma, upos, features), count in rows.items():
+        if lemma.strip("_") and upos.strip("_"):
+            tag = "|".join([upos, *(each for each in features.split("|") if "=" in each)])
+            tagged[TaggedWord(form, lemma, tag)] += count
+    return tagged
+
+
+def _conllu_sentences(treebank: Treebank) -> list[list[str]]:
     column = treebank.columns.index("FORM")
     forms = ((row.cells[column] for row in sentence) for sentence in treebank.sentences)
     words = ([form for form in some if form.isalpha() or LETTER.search(form)] for some in forms)

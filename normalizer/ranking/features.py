@@ -6,6 +6,7 @@ import numpy as np
 
 from normalizer.decoder.candidates import Candidates
 from normalizer.decoder.hypotheses import LETTERS, PART_NAMES, PARTS, WORDS, Decoder
+from normalizer.grammar.analyser import ANALYSIS_NAMES, Analyser, analysis_measures
 from normalizer.kernels import inlined, kernel, routine
 from normalizer.numeric.features import Features, FeatureSet, prefixed
 from normalizer.numeric.network import Rows, log_softmax
@@ -56,13 +57,21 @@ _UNREACHABLE = _declare(_numbers, "unreachable")
 _MEASURED = _declare(_numbers, *MEASURE_NAMES)
 _MEASURED_BEHIND_BEST = _declare(_numbers, *prefixed("behind_best", MEASURE_NAMES))
 
+_ANALYSIS_NAMES = (*ANALYSIS_NAMES, *prefixed("behind_best", ANALYSIS_NAMES))
+_ANALYSED = _declare(_numbers, *_ANALYSIS_NAMES)
+_ANALYSES = len(ANALYSIS_NAMES)
+
 _LAST_2 = _declare(_keys, "last_2_letters")
 _LAST_4 = _declare(_keys, "last_4_letters")
 _LAST_LINKS = _declare(_keys, "last_2_links")
 _FIRST_3 = _declare(_keys, "first_3_letters")
 
 FEATURES = FeatureSet(tuple(_numbers), tuple(_keys))
-MORPHOLOGICAL = (*MEASURE_NAMES[KNOWN:], *prefixed("behind_best", MEASURE_NAMES[KNOWN:]))
+MORPHOLOGICAL = (
+    *_ANALYSIS_NAMES,
+    *MEASURE_NAMES[KNOWN:],
+    *prefixed("behind_best", MEASURE_NAMES[KNOWN:]),
+)
 """The features that the ranker for `morphology="off"` does without."""
 
 
@@ -157,6 +166,8 @@ def _describe_word(
         _behind_best(numbers[low:high], _BEHIND_BEST + score, _BEHIND_BEST + score)
     for measure in range(MEASURES):
         _behind_best(numbers[low:high], _MEASURED + measure, _MEASURED_BEHIND_BEST + measure)
+    for measure in range(_ANALYSES):
+        _behind_best(numbers[low:high], _ANALYSED + measure, _ANALYSED + _ANALYSES + measure)
     for candidate in range(low, high):
         search = max(rows.prior[candidate], -16)
         numbers[candidate, _SEARCH] = search
@@ -178,7 +189,9 @@ def _describe(
         _describe_word(decoder, models, lookups, word, scratch, rows, flags)
 
 
-def describe(decoder: Decoder, models: FeatureModels, lookups: Lookups) -> tuple[Features, Array]:
+def describe(
+    decoder: Decoder, models: FeatureModels, analyser: Analyser | None, lookups: Lookups
+) -> tuple[Features, Array]:
     """A row for each candidate, and morphology's flags beside the letters of the forms."""
     forms, size = lookups.candidates.forms, len(lookups.candidates.digests)
     rows = Rows(
@@ -186,6 +199,7 @@ def describe(decoder: Decoder, models: FeatureModels, lookups: Lookups) -> tuple
         np.empty((size, len(FEATURES.keys)), np.int32),
         np.empty(size, np.float32),
     )
+    rows.numbers[:, _ANALYSED : _ANALYSED + _ANALYSES] = analysis_measures(analyser, forms)
     flags = np.zeros(len(forms.symbols), np.uint8)
     _describe(decoder, models, lookups, scratch_for(int(forms.lengths.max(initial=0))), rows, flags)
     return Features(FEATURES, rows), flags

@@ -1,4 +1,4 @@
-"""The built-in morphology: a word is an optional first member, a stem and an ending.
+"""Statistical morphology: a word is an optional first member, a stem and an ending.
 
 Stems fall into classes by the endings that they take, so a stem seen with a few endings is
 known with all those of its class. `training.paradigms` learns them from unanalysed words.

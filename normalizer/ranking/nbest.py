@@ -20,12 +20,14 @@ from normalizer.numeric.sequences import (
 KEPT_FEATURES = (
     *("known", "attested", "modern", "inflected"),
     *("exact.word_count", "exact.pair_count", "unchanged", "spaces_written"),
+    *("analysed", "analysis.score"),
 )
 """Those of the ranker's features that later stages use: the columns of `NBest.features`."""
 IS_KNOWN, IN_PAIRS, IN_MODERN, WORD_SEEN, IS_UNCHANGED, SPLITS = map(
     KEPT_FEATURES.index,
     ("known", "attested", "modern", "exact.word_count", "unchanged", "spaces_written"),
 )
+IS_ANALYSED = KEPT_FEATURES.index("analysed")
 
 
 class NBest(NamedTuple):

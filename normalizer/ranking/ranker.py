@@ -7,12 +7,13 @@ from typing import Annotated, cast
 import numpy as np
 
 from normalizer.decoder.hypotheses import CHANNEL, SOURCE
+from normalizer.grammar.analyser import Analyser
 from normalizer.numeric.features import Classifier, Features
 from normalizer.numeric.sequences import Array, offsets, spread, strings_of
 from normalizer.options import Options
 from normalizer.ranking.features import FEATURES
 from normalizer.ranking.morphology import STARTS_MORPH
-from normalizer.ranking.nbest import IS_KNOWN, Analyses, NBest, Scorer, merged
+from normalizer.ranking.nbest import IS_ANALYSED, IS_KNOWN, Analyses, NBest, Scorer, merged
 from normalizer.ranking.search import Search, beam_for
 
 _BATCH = 512
@@ -49,7 +50,7 @@ class NoisyChannel(Scorer):
 
 
 class StemsAndEndings(Scorer):
-    """Shows the cuts that the built-in morphology made for the ranker's features."""
+    """For a model with no analyser: shows the cuts that were made for the ranker's features."""
 
     def analyse(self, nbest: NBest, chosen: Array, earlier: Analyses | None) -> Analyses:
         letters, starts = spread(nbest.candidates.forms.starts, chosen)
@@ -60,6 +61,24 @@ class StemsAndEndings(Scorer):
         )
         known = nbest.features[chosen, IS_KNOWN] > 0
         return Analyses(known.tolist(), np.where(known, np.array(cut, object), None).tolist())  # type: ignore[call-overload]
+
+
+@dataclass(frozen=True)
+class LemmasAndTags(Scorer):
+    """Shows the analyser's verdicts, which the ranker has already weighed."""
+
+    analyser: Analyser
+
+    def analyse(self, nbest: NBest, chosen: Array, earlier: Analyses | None) -> Analyses:
+        known = nbest.features[chosen, IS_ANALYSED] > 0
+        analyses = np.full(len(chosen), None, object)
+        forms = nbest.candidates.forms.take(chosen[known])
+        analyses[known] = self.analyser.describe(forms, nbest.alphabet)
+        return Analyses(known.tolist(), analyses.tolist())
+
+
+def built_in_morphology(search: Search) -> Scorer:
+    return LemmasAndTags(search.analyser) if search.analyser else StemsAndEndings()
 
 
 def first_scorer(ranker: Ranker | None, options: Options) -> Scorer:

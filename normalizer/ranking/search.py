@@ -11,6 +11,7 @@ from normalizer.channel.rules import RuleBook
 from normalizer.channel.spelling import Script
 from normalizer.decoder.hypotheses import PLAIN_WEIGHTS, Decoder
 from normalizer.decoder.search import Beam
+from normalizer.grammar.analyser import Analyser
 from normalizer.numeric.sequences import Alphabet, offsets
 from normalizer.numeric.shapes import expect, require, within
 from normalizer.options import Options
@@ -41,6 +42,8 @@ class Search:
     alphabet: Alphabet
     decoder: Decoder
     models: FeatureModels
+    analyser: Analyser | None = None
+    """Only a model that was trained with tagged text has one."""
 
     def nbest(
         self,
@@ -63,7 +66,7 @@ class Search:
         )
         decoder = self.decoder._replace(weights=PLAIN_WEIGHTS) if plain else self.decoder
         lookups = list_candidates(decoder, self.models.memory, request, beam, plain=plain)
-        features, flags = describe(decoder, self.models, lookups)
+        features, flags = describe(decoder, self.models, self.analyser, lookups)
         return NBest(
             self.alphabet,
             keys,

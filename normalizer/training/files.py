@@ -1,6 +1,7 @@
 """Training from files to a model folder."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import partial
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from normalizer.errors import InputError
-from normalizer.formats.modern import modern_files, read_modern
+from normalizer.formats.modern import TaggedWord, modern_files, read_modern
 from normalizer.formats.pairs import read_pairs
 from normalizer.formats.rule_table import read_rule_table
 from normalizer.formats.source import Source
@@ -27,6 +28,8 @@ from normalizer.storage.manifest import (
 from normalizer.storage.parameters import SOURCE_ARPA, stored
 from normalizer.text.keys import modern_key, original_key
 from normalizer.training.corpus import Corpus, build_corpus
+from normalizer.training.grammar.learning import GrammarLearner
+from normalizer.training.grammar.table import Table, read_table
 from normalizer.training.language import DESCRIPTION, bundled_language, read_language
 from normalizer.training.settings import Settings
 from normalizer.training.stages import Progress, train_model
@@ -35,6 +38,7 @@ from normalizer.training.verses import align_verses
 Content = TypeVar("Content")
 
 _EXAMPLES_PER_RULE = 40
+_LEAST_COVERAGE = 0.5
 
 
 def train(
@@ -89,7 +93,8 @@ def train(
     modern = modern_files(modern)
     table = read(rules, read_rule_table) if rules else []
     letters = modern_key("".join(side.strip("^$") for side, _, _ in table))
-    corpus = build_corpus(texts, [read(path, read_modern) for path in modern], letters)
+    modern_texts = [read(path, read_modern) for path in modern]
+    corpus = build_corpus(texts, modern_texts, letters)
     notes.append(
         f"{corpus.counts(corpus.texts).sum():,} pairs ({len(corpus.originals):,} distinct), "
         f"{len(corpus.modern_counts):,} distinct words of modern text"
@@ -104,7 +109,15 @@ def train(
         read_modern(Source.from_path(path, encoding if foreign else None)) for path in foreign_files
     ]
     foreign_words = [word for text in foreign_texts for word in chain(text.counts, *text.sentences)]
-    model, source = train_model(corpus, taught, given, foreign_words, settings, report)
+    tagged = Counter[TaggedWord]()
+    for text in modern_texts:
+        tagged.update(text.tagged)
+    grammar_file = language / described.grammar if described.grammar and tagged else None
+    grammar = None
+    if tagged:
+        report("Learning the grammar", 0.05)
+        grammar = _grammar_learner(grammar_file, tagged, corpus, notes)
+    model, source = train_model(corpus, taught, given, foreign_words, grammar, settings, report)
 
     report("Writing", 0.95)
     roles = {
@@ -114,7 +127,7 @@ def train(
         "rules": [rules],
         "source model": [source_arpa],
         "foreign": foreign_files,
-        "language": [language / DESCRIPTION],
+        "language": [language / DESCRIPTION, grammar_file],
     }
     sources = [
         TrainingSource(role, path.name, hashlib.sha256(path.read_bytes()).hexdigest())
@@ -139,6 +152,26 @@ def train(
     manifest = write_folder(output, manifest, contents.files)
     report("Done", 1.0)
     return manifest
+
+
+def _grammar_learner(
+    path: Path | None, tagged: Counter[TaggedWord], corpus: Corpus, notes: list[str]
+) -> GrammarLearner | None:
+    """The language's table is Hungarian's by default, so it is used only if it fits the text."""
+    if path:
+        table = read_table(Source.from_path(path))
+        learner = GrammarLearner(table, tagged, corpus.modern_counts, corpus.names, corpus.alphabet)
+        if learner.coverage >= _LEAST_COVERAGE:
+            return learner
+        notes.append(
+            f"{path.name} is not used: it explains only {learner.coverage:.0%} of the tagged "
+            "text's inflected words"
+        )
+    learner = GrammarLearner(Table(), tagged, corpus.modern_counts, corpus.names, corpus.alphabet)
+    if learner.coverage >= _LEAST_COVERAGE:
+        return learner
+    notes.append("the tagged text is too small to learn endings from; the model has no analyser")
+    return None
 
 
 def _examples(

@@ -16,6 +16,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     hunspell: str = ""
     foreign: list[str] = []
     """File names, relative to the folder."""
+    grammar: str = ""
 
 
 def bundled_language() -> Path:

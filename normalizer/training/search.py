@@ -26,6 +26,7 @@ _COMMON_MODERN_WORDS = 60_000
 """Rarer modern words are left to the lexicon: they do not improve the character model."""
 _MOST_SOURCE_NGRAMS = 200_000
 _BACKWARD_ORDER, _MOST_BACKWARD_NGRAMS = 7, 450_000
+_MOST_BACKWARD_WORDS = 250_000
 _LEAST_TAGGER_STEPS = 300_000
 """A small corpus is shown more often, up to `_MOST_TAGGER_EPOCHS` times."""
 _MOST_TAGGER_EPOCHS = 20
@@ -84,7 +85,8 @@ def train_search(corpus: Corpus, aligned: Aligned, counts: Array, source: Ngrams
 
 
 def _train_backward(corpus: Corpus, attested: Counter[str]) -> NgramModel:
-    words = [word[::-1] for word in corpus.running_words.union(attested)]
+    running = sorted(corpus.running_words, key=lambda word: (-corpus.modern_counts[word], word))
+    words = [word[::-1] for word in attested.keys() | running[:_MOST_BACKWARD_WORDS]]
     levels = count_ngrams(corpus.alphabet.encode(words), len(corpus.alphabet), _BACKWARD_ORDER)
     least = least_to_fit(levels, _MOST_BACKWARD_NGRAMS)
     return estimate(levels, least=least).automaton().coarsened()

@@ -10,7 +10,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from normalizer.context.choice import Choice
+from normalizer.context.clause import Clause
 from normalizer.context.joins import Joins
+from normalizer.grammar.analyser import Analyser
 from normalizer.model import Model
 from normalizer.numeric.sequences import Array
 from normalizer.options import Options
@@ -19,12 +21,14 @@ from normalizer.ranking.ranker import Ranker
 from normalizer.ranking.search import Search
 from normalizer.source.estimation import Ngrams
 from normalizer.training import in_context, ranker
+from normalizer.training.clause import LEAST_WORDS, ClauseTrainer
 from normalizer.training.corpus import Corpus
 from normalizer.training.examples import TrainingSet, combined, learn
 from normalizer.training.folds import Fold, split
+from normalizer.training.grammar.learning import GrammarLearner
 from normalizer.training.in_context import Sample
 from normalizer.training.links import align_corpus
-from normalizer.training.search import train_search, train_source
+from normalizer.training.search import attested_words, train_search, train_source
 from normalizer.training.settings import Settings
 from normalizer.training.word_models import sentences_of, train_bigrams, train_languages
 
@@ -59,6 +63,7 @@ def train_model(
     taught: Sequence[tuple[str, str, float]],
     given_source: Ngrams | None,
     foreign_words: Sequence[str],
+    grammar: GrammarLearner | None,
     settings: Settings,
     progress: Progress,
 ) -> tuple[Model, Ngrams]:
@@ -67,6 +72,8 @@ def train_model(
     aligned = align_corpus(corpus, taught)
     folds = split(corpus)
 
+    every = [Fold(corpus.texts, [], corpus.texts), *folds]
+
     def train_on(fold: Fold) -> tuple[Model, Ngrams]:
         counts = corpus.counts(fold.seen)
         source = given_source or train_source(corpus, counts, settings)
@@ -74,9 +81,13 @@ def train_model(
         return Model(train_search(corpus, aligned, counts, source), bigrams=bigrams), source
 
     progress("Learning rules, words and endings", 0.15)
-    models, sources = zip(
-        *_each(train_on, [Fold(corpus.texts, [], corpus.texts), *folds]), strict=True
-    )
+    with ThreadPoolExecutor(1) as beside:
+        language = beside.submit(_learn_language, corpus, every, grammar)
+        trained, sources = zip(*_each(train_on, every), strict=True)
+        models = [
+            replace(each, search=replace(each.search, analyser=analyser), clause=clause)
+            for each, (analyser, clause) in zip(trained, language.result(), strict=True)
+        ]
 
     progress("Training the ranker", 0.5)
     weights, trained_ranker = _train_ranker(corpus, folds, [each.search for each in models[1:]])
@@ -94,6 +105,23 @@ def train_model(
 
     progress("Learning from context and scribes", 0.75)
     return replace(model, choice=_train_choice(held_out)), sources[0]
+
+
+def _learn_language(
+    corpus: Corpus, folds: Sequence[Fold], grammar: GrammarLearner | None
+) -> list[tuple[Analyser | None, Clause | None]]:
+    """For each fold, of which the first holds nothing out, what modern text teaches it.
+
+    The other folds share an analyser that knows no stem from the pairs, held out or not.
+    """
+    modern = grammar.analyser({}) if grammar else None
+    clauses: Sequence[Clause | None] = [None] * len(folds)
+    if sum(map(len, corpus.modern_sentences)) >= LEAST_WORDS:
+        trainer = ClauseTrainer(corpus.modern_sentences, corpus.alphabet, modern)
+        clauses = _each(lambda fold: trainer.clause(sentences_of(corpus, fold.deduplicated)), folds)
+    attested = attested_words(corpus, corpus.counts(corpus.texts))
+    analysers = [grammar.analyser(attested) if grammar else None, *[modern] * (len(folds) - 1)]
+    return list(zip(analysers, clauses, strict=True))
 
 
 def _weighted(search: Search, weights: Array) -> Search:

@@ -26,6 +26,8 @@ from normalizer.training.corpus import BREAK, Corpus
 
 _LANGUAGE_ORDER = 4
 _DECIMALS = 2
+_ENOUGH_MODERN_WORDS = 2_000_000
+"""More would drown the normalized text in the model of endings, and cost much memory."""
 
 
 def sentences_of(corpus: Corpus, texts: Iterable[Array]) -> list[list[str]]:
@@ -41,6 +43,7 @@ def sentences_of(corpus: Corpus, texts: Iterable[Array]) -> list[list[str]]:
 
 def train_bigrams(normalized: list[list[str]], modern: list[list[str]]) -> Bigrams:
     """A model of the corpus's own phrases, and one of endings that modern text teaches too."""
+    modern = modern[:: sum(map(len, modern)) // _ENOUGH_MODERN_WORDS + 1]
     return Bigrams(
         _word_model(normalized, listed_words=4000, most_bigrams=280_000),
         _word_model(normalized + modern, listed_words=150, most_bigrams=150_000),

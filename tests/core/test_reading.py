@@ -107,9 +107,10 @@ def test_confidence_allows_for_an_unlisted_answer(nz):
 
 
 def test_morphology_gives_verdicts_and_can_filter(nz):
-    listed = nz.suggest("zerzetnek", n=10)
+    listed = nz.suggest("zerzetnek", n=20)
     assert {each.known for each in listed} == {True, False}
-    assert all(each.known for each in nz.suggest("zerzetnek", n=10, filter_unknown=True))
+    assert listed[0].analysis == "szerzet NOUN Sg.Dat"
+    assert all(each.known for each in nz.suggest("zerzetnek", n=20, filter_unknown=True))
     assert len(nz.suggest("qxzvbrrhq", filter_unknown=True)) == 1
     assert {each.known for each in nz.suggest("zerzetnek", morphology="off")} == {None}
 

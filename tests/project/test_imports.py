@@ -7,7 +7,17 @@ from tests.project.docs import ROOT
 
 LAYERS = [
     *("errors", "results", "atomic", "version", "kernels", "options", "text", "numeric", "source"),
-    *("channel", "decoder", "ranking", "adaptation", "context", "output", "model", "pipeline"),
+    *(
+        "channel",
+        "decoder",
+        "grammar",
+        "ranking",
+        "adaptation",
+        "context",
+        "output",
+        "model",
+        "pipeline",
+    ),
     *("storage", "api", "formats", "bulk", "training", "evaluation", "service", "cli"),
 ]
 """A module may import only from its own layer and from those before it."""

@@ -51,6 +51,17 @@ def test_every_format_equals_the_command_lines(job, server, to, tmp_path, monkey
     assert response.headers["content-disposition"].endswith(f"codex{output.suffix}")
 
 
+def test_a_page_file_comes_back_as_page_and_plain_text_does_not(job, server):
+    line = "<TextLine><TextEquiv><Unicode>ygen zerent</Unicode></TextEquiv></TextLine>"
+    page = f"<PcGts><Page><TextRegion>{line}</TextRegion></Page></PcGts>"
+    done = wait_for(server.client, upload(server.client, page.encode(), "f1r.xml").json()["id"])
+    written = result(server.client, done["id"], "page").text
+    assert written.index(">ygen zerent<") < written.index(">igen szerint<")
+    refusal = server.client.get(f"/v1/jobs/{job['id']}/result", params={"to": "page"})
+    assert refusal.is_client_error
+    assert "PAGE" in refusal.text
+
+
 def test_reading_options_and_odd_names_are_kept_apart_from_headers(server):
     table = "a;b\n1;ygen zerent é\n".encode("iso8859_2")
     name = "C:\\scans\\Jókai; <b>.dat"

@@ -76,7 +76,7 @@ function verdict({ known, analysis }) {
   if (!known) return h("span.verdict", {}, `✗ ${t("verdict.unknown")}`);
   return h(
     "span.verdict.known",
-    { title: t("verdict.known") },
+    { title: analysis ?? t("verdict.known") },
     `✓ ${analysis ?? t("verdict.known")}`,
   );
 }

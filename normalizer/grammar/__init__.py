@@ -1,0 +1,1 @@
+"""The morphological analyser: a weighted automaton of morphs, and the analyses of its paths."""

@@ -1,0 +1,64 @@
+"""What tagged text teaches: its lemmas, and endings for the word classes that a table lacks."""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from normalizer.channel.spelling import plain
+from normalizer.formats.modern import TaggedWord
+from normalizer.grammar.tags import merged_tag
+from normalizer.numeric.sequences import Alphabet
+from normalizer.text.keys import modern_key
+from normalizer.training.grammar.compiler import CONDITION_REACH
+from normalizer.training.grammar.table import END, UPOS, InflectionType, Suffix, Table
+
+_LEAST_LEMMAS = 3
+"""An ending that fewer lemmas take is an irregularity of theirs."""
+_LETTERS_SEEN = 2
+_SLIP_RATIO, _TOO_COMMON_FOR_A_SLIP = 4, 30
+
+
+def cleaned(tagged: Counter[TaggedWord], table: Table, alphabet: Alphabet) -> Counter[TaggedWord]:
+    """In lower case and in the table's terms, without signs, foreign words and strange letters."""
+    letters, words = set(alphabet.letters), Counter[TaggedWord]()
+    for (form, lemma, tag), count in tagged.items():
+        form, lemma = modern_key(form), modern_key(lemma)
+        tag = merged_tag(table.retags.get(part, part) for part in tag.split("|"))
+        is_word = form[:1].isalpha() and lemma[:1].isalpha() and letters.issuperset(form + lemma)
+        if is_word and tag.partition("|")[0] in UPOS - {"X"}:
+            words[TaggedWord(form, lemma, tag)] += count
+    return words
+
+
+def without_unaccented(
+    tagged: Counter[TaggedWord], counts: Mapping[str, int]
+) -> Counter[TaggedWord]:
+    """Some writers type no accents. Their words are far rarer than the accented spellings."""
+    commonest = Counter[str]()
+    for word, count in counts.items():
+        if count > _SLIP_RATIO:
+            letters = plain(word)
+            commonest[letters] = max(commonest[letters], count)
+
+    def is_slip(form: str) -> bool:
+        count = counts.get(form, 1)
+        return count < _TOO_COMMON_FOR_A_SLIP and count * _SLIP_RATIO < commonest[form]
+
+    return Counter({word: count for word, count in tagged.items() if not is_slip(word.form)})
+
+
+def add_learned_endings(table: Table, tagged: Counter[TaggedWord]) -> None:
+    """An ending is offered to the lemmas that end as those do which were seen with it."""
+    takers = defaultdict(set)
+    for form, lemma, tag in tagged:
+        upos, shared = tag.partition("|")[0], len(os.path.commonprefix([form, lemma]))
+        if not table.types[upos] and shared and len(lemma) - shared < CONDITION_REACH // 2:
+            takers[upos, lemma[shared:], form[shared:], tag].add(lemma)
+    for (upos, cut, ending, tag), lemmas in takers.items():
+        if len(lemmas) >= _LEAST_LEMMAS:
+            seen = {lemma.removesuffix(cut)[-_LETTERS_SEEN:] for lemma in lemmas}
+            before = "|".join(map(re.escape, sorted(seen)))
+            condition = re.compile(f"({before}){re.escape(cut)}$")
+            table.classes[upos].append(Suffix(upos, ending, (END,), tag, condition, r"\1"))
+            table.types[upos] = [InflectionType(upos, (upos,), re.compile(""))]
