@@ -134,7 +134,7 @@ def test_modern_sentences(save, text):
     "text", ["az\t7\núr\t2\n", "word;count\naz;7\núr;2\n", "   7 az\n   2 úr\n", "az 3\núr 2\naz 4"]
 )
 def test_word_counts(save, text):
-    assert read_modern(save(text)) == ([], {"az": 7, "úr": 2})
+    assert read_modern(save(text)) == ([], {"az": 7, "úr": 2}, {})
 
 
 @pytest.mark.parametrize("count", ["1200", "1,200", "1.200", "1\u00a0200", "1200.0", "1.2E+03"])
