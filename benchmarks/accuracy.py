@@ -12,6 +12,8 @@ from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 
+from msgspec.structs import astuple
+
 from benchmarks.models import benchmark_training, training_without
 from benchmarks.samples import parser_with_data
 from benchmarks.usage import ours
@@ -20,13 +22,16 @@ from normalizer.evaluation import evaluate
 from normalizer.evaluation.measures import Gold, running_text
 from normalizer.evaluation.report import percent
 from normalizer.formats.modern import modern_files, read_modern
-from normalizer.formats.pairs import read_pairs
+from normalizer.formats.pairs import read_gold, read_pairs
 from normalizer.formats.source import Source
 from normalizer.formats.verses import partner, read_verses
+from normalizer.grammar.analyser import measured
 from normalizer.ranking.morphology import ATTESTED, measure_forms
 from normalizer.text.keys import modern_key
 from normalizer.text.tokens import tokenize
 from normalizer.training.verses import align_verses
+
+TAGS = "Lemma / part of speech / inflection"
 
 
 def trained(folder: Path, arguments: list[str | Path]) -> Normalizer:
@@ -74,7 +79,7 @@ def known(normalizer: Normalizer, gold: Gold) -> dict[str, str]:
     """How many right forms the analyser accepts, and how many candidates that look like no word."""
     search, hunspell = normalizer._model.search, normalizer._hunspell
     right = [modern_key(pair[1]) for pair in gold if pair and any(map(str.isalpha, pair[1]))]
-    accepted = search.analyser.measure(search.alphabet.encode(right))[:, 0].mean()
+    accepted = measured(search.analyser, search.alphabet.encode(right)).numbers[:, 0].mean()
     units = normalizer.normalize_tokens([pair[0] if pair else "" for pair in gold], n=10).units
     verdicts = {c.form.lower(): c.known for u in units if u.kind == "word" for c in u.candidates}
     words = sorted(
@@ -113,6 +118,11 @@ def figures(normalizer: Normalizer, gold: Gold) -> dict[str, str]:
     return stages(normalizer, gold) | measured | known(normalizer, gold)
 
 
+def tag_scores(normalizer: Normalizer, path: Path) -> str:
+    gold, analyses = read_gold(Source.from_path(path))
+    return " / ".join(map(percent, astuple(evaluate(normalizer, gold, analyses=analyses).tags)))
+
+
 def whole_verses(verses: list[tuple[str, str]]) -> Gold:
     """No word is left out, and the edition's marks of known splits are undone."""
     gold = []
@@ -129,7 +139,9 @@ def modern_unchanged(normalizer: Normalizer, data: Path) -> str:
     sentences = [
         sentence for path in files for sentence in read_modern(Source.from_path(path)).sentences
     ]
-    result = normalizer.normalize("\n".join(" ".join(words) + "." for words in sentences), n=1)
+    result = normalizer.normalize(
+        "\n".join(" ".join(filter(None, words)) + "." for words in sentences), n=1
+    )
     units = [unit for unit in result.units if unit.kind == "word"]
     changed = sum(len(unit.original.split()) for unit in units if unit.normalized != unit.original)
     return percent(1 - changed / sum(len(unit.original.split()) for unit in units))
@@ -156,9 +168,11 @@ def main() -> None:
             "AporK": figures(stranger, aligned),
         }
         columns["AporK"]["Running text"] = percent(running_text(stranger, whole_verses(verses))[0])
+        for name, stem in (("Jókai", "jokai"), ("Festetics", "festetics")):
+            columns[name][TAGS] = tag_scores(bundled, data / f"codices/{stem}.conllu")
     print(f"| | {' | '.join(columns)} |\n|---|{'---:|' * len(columns)}")
     for row in columns["Jókai"]:
-        print(f"| {row} | {' | '.join(column[row] for column in columns.values())} |")
+        print(f"| {row} | {' | '.join(column.get(row, '–') for column in columns.values())} |")
     print(f"\nModern fiction, words unchanged: {modern_unchanged(bundled, data)}")
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from normalizer.errors import InputError, LimitError, ModelError, NormalizerError
 from normalizer.options import Options
-from normalizer.results import Candidate, Result, Rule, Unit
+from normalizer.results import AnalysedWord, Candidate, Result, Rule, Unit
 
 if TYPE_CHECKING:
     from normalizer.adaptation.corrections import Adaptation
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Adaptation",
+    "AnalysedWord",
     "Candidate",
     "InputError",
     "LimitError",

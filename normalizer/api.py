@@ -59,7 +59,7 @@ class Normalizer:
         **options: Unpack[OptionValues],
     ) -> list[list[Candidate]]:
         """`suggest` for each word, at a fraction of the cost."""
-        pipeline = self._pipeline(adaptation, options)
+        pipeline = self._pipeline(adaptation, options | {"tags": False})
         if not all(word.strip() for word in _listed(words)):
             raise InputError("A word is empty. Give at least one letter.")
         suggestions = []
@@ -98,6 +98,15 @@ class Normalizer:
         """The units of one of a text's `sections`, which can be normalized in any order."""
         return self._pipeline(adaptation, options).run(section)
 
+    @property
+    def has_tags(self) -> bool:
+        """Whether the model was trained with tagged text, which `tags` and `tag` need."""
+        return self._model.tagging is not None
+
+    def tag(self, text: str, units: Sequence[Unit]) -> list[Unit]:
+        """A text's units with the `words` of the forms that they have now, corrected or not."""
+        return self._pipeline(None, {"tags": True}).tag(list(units), text)
+
     def adaptation(self) -> Adaptation:
         """A fresh learner for one document."""
         return Adaptation(self._model.search, self._model.ranker)
@@ -127,7 +136,7 @@ class Normalizer:
             self._model.bigrams.load()
         adaptation = self.adaptation()
         adaptation.confirm("a b", "ab")
-        self.normalize("a b c", adaptation=adaptation)
+        self.normalize("a b c", adaptation=adaptation, tags=self.has_tags)
 
     @functools.cached_property
     def dictionary(self) -> Path:
@@ -156,6 +165,10 @@ class Normalizer:
         if adaptation and adaptation.search is not self._model.search:
             raise InputError(
                 "This adaptation is another normalizer's. Call adaptation() on this one."
+            )
+        if options.tags and not self.has_tags:
+            raise InputError(
+                "This model gives no tags. Train one with tagged CoNLL-U among its modern text."
             )
         if adaptation and adaptation.is_empty:
             adaptation = None

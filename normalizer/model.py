@@ -7,6 +7,7 @@ from normalizer.context.choice import Choice
 from normalizer.context.clause import Clause
 from normalizer.context.foreign import Languages
 from normalizer.context.joins import Joins
+from normalizer.context.tagging import Tagging
 from normalizer.numeric.shapes import require
 from normalizer.ranking.ranker import Ranker
 from normalizer.ranking.search import Search
@@ -23,8 +24,10 @@ class Model:
     foreign: Languages | None = None
     joins: Joins | None = None
     choice: Choice | None = None
+    tagging: Tagging | None = None
 
     def check(self) -> None:
         letters = len(self.search.script.alphabet)
         fits = self.foreign is None or len(self.foreign.base) == letters
         require(fits, "the foreign stage is another alphabet's")
+        require(self.search.analyser or not self.tagging, "the tagging stage has no analyser")

@@ -72,6 +72,12 @@ class OptionValues(TypedDict, total=False):
     explain: Annotated[
         bool, Option(False, "give the rules that produced each candidate", decides_ranking=False)
     ]
+    tags: Annotated[
+        bool,
+        Option(
+            False, "give each normalized word of a text its lemma and tag", decides_ranking=False
+        ),
+    ]
 
 
 OPTIONS: dict[str, tuple[Any, Option]] = {

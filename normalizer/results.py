@@ -37,6 +37,16 @@ class Candidate(Struct, frozen=True, gc=False, omit_defaults=True):
     """The substitutions that give the original, letter by letter; only with `explain`."""
 
 
+class AnalysedWord(Struct, frozen=True, gc=False):
+    """A word of a unit's normalization, in the terms of Universal Dependencies."""
+
+    form: str
+    lemma: str
+    upos: str
+    feats: str
+    """As in CoNLL-U, such as `Case=Acc|Number=Sing`; empty if it has none."""
+
+
 class Unit(Struct, frozen=True, gc=False):
     """A stretch of the input that is normalized as a whole: `text[start:end] == original`."""
 
@@ -57,6 +67,8 @@ class Unit(Struct, frozen=True, gc=False):
     alternative: "tuple[Unit, ...]" = ()
     """The word boundaries that lost: the separate words of a joined unit, or the one unit that
     this word would make with the words after it."""
+    words: tuple[AnalysedWord, ...] | None = None
+    """One for each word of `normalized`; only with `tags`."""
 
 
 class Result(Struct, frozen=True):

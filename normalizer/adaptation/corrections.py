@@ -10,6 +10,7 @@ import numpy as np
 
 from normalizer.adaptation import events as habits
 from normalizer.adaptation.letters import NewLetters
+from normalizer.channel.favoured import NOTHING_FAVOURED
 from normalizer.numeric.sequences import WHOLE, Array, digests
 from normalizer.options import Options
 from normalizer.ranking.nbest import NBest
@@ -47,6 +48,7 @@ class Adaptation:
         self.confirmed, self.expected = habits.empty_table(), habits.empty_table()
         self.observed: Array | None = None
         self.observed_keys: frozenset[str] = frozenset()
+        self.favoured = NOTHING_FAVOURED
         self._corrections_hash = self._observed_hash = 0
 
     @cached_property
@@ -83,8 +85,12 @@ class Adaptation:
         keys = list(dict.fromkeys(map(original_key, filter(None, readings))))
         self.observed, self.observed_keys = habits.empty_table(), frozenset(keys)
         self._observed_hash = _hash("observed", *sorted(keys))
+        self.favoured = NOTHING_FAVOURED
         if keys:
             nbest = rank(self.search, [self._scorer], keys, Options())
+            self.favoured = self.search.favoured_in(nbest)
+            if len(self.favoured.link):
+                nbest = rank(self.search, [self._scorer], keys, Options(), favoured=self.favoured)
             likely = prune(nbest)
             events = habits.list_events(self.search.decoder.channel, nbest, likely)
             habits.tally(self.observed, events, habits.shares(likely))

@@ -26,6 +26,7 @@ class EngineSettings:
     corrections: tuple[tuple[str, str], ...] = ()
     send_candidates: bool = True
     """They are most of the cost of passing units between processes."""
+    tag_if_possible: bool = False
 
 
 class Engine:
@@ -34,16 +35,19 @@ class Engine:
     def __init__(self, settings: EngineSettings) -> None:
         self.settings = settings
         self.normalizer = Normalizer(settings.model, dictionary=settings.dictionary)
-        self.normalizer.signature(**settings.options)  # Refuses now what no section could use.
+        self.options = settings.options.copy()
+        if settings.tag_if_possible and self.normalizer.has_tags:
+            self.options["tags"] = True
+        self.normalizer.signature(**self.options)  # Refuses now what no section could use.
         self._thread = threading.local()
 
     @cached_property
     def signature(self) -> str:
-        return self.normalizer.signature(adaptation=self._adaptation(), **self.settings.options)
+        return self.normalizer.signature(adaptation=self._adaptation(), **self.options)
 
     def normalize(self, section: Section) -> list[Unit]:
         return self.normalizer.normalize_section(
-            section, adaptation=self._adaptation(), **self.settings.options
+            section, adaptation=self._adaptation(), **self.options
         )
 
     def _adaptation(self) -> Adaptation:

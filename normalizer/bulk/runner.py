@@ -15,7 +15,7 @@ from typing import BinaryIO, Protocol
 from normalizer.bulk.engine import Engine
 from normalizer.bulk.ledger import Ledger, Origin, OutputInUse
 from normalizer.bulk.plan import STANDARD_STREAM, Job
-from normalizer.bulk.sections import Started, start_section
+from normalizer.bulk.sections import Started, Tag, start_section
 from normalizer.bulk.tally import Tally
 from normalizer.bulk.workers import StartWorkers, Workers, WorkersLost
 from normalizer.errors import NormalizerError
@@ -88,7 +88,9 @@ class Runner:
         if not useful:
             return
         with start_workers(self._engine, useful) as workers:
-            for work, group in groupby(_submitted(tasks, workers), key=itemgetter(0)):
+            engine = self._engine
+            tag = engine.normalizer.tag if engine.options.get("tags") else None
+            for work, group in groupby(_submitted(tasks, workers, tag), key=itemgetter(0)):
                 outcome = Outcome(work.job, notes=work.document.source.notes)
                 try:
                     self._write(work, group, outcome.tally)
@@ -197,12 +199,12 @@ def _measure(tasks: Iterator[_Task], most: int) -> tuple[int, Iterator[_Task]]:
 
 
 def _submitted(
-    tasks: Iterable[_Task], workers: Workers
+    tasks: Iterable[_Task], workers: Workers, tag: Tag | None
 ) -> Iterator[tuple[_Work, Section, Started]]:
     """The tasks in order, each submitted some way ahead. The backlog bounds the memory."""
     ahead: deque[tuple[_Work, Section, Started]] = deque()
     for work, section in tasks:
-        ahead.append((work, section, start_section(work.document, section, workers.submit)))
+        ahead.append((work, section, start_section(work.document, section, workers.submit, tag)))
         while len(ahead) > workers.backlog():
             yield ahead.popleft()
     while ahead:

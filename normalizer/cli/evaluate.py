@@ -12,7 +12,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "gold",
         type=Path,
         metavar="GOLD",
-        help="a table of pairs (original, normalized) in text order; a blank row is a break",
+        help="a table of pairs (original, normalized) in text order, where a blank row is a break, "
+        "or CoNLL-U with Norm in MISC; any lemma, upos and feats are scored too",
     )
     parser.add_argument("--json", action="store_true", help="print the report as one JSON object")
     shared.add_ranking_options(parser)
@@ -24,9 +25,10 @@ def execute(arguments: Namespace) -> int:
     from normalizer.evaluation import evaluate
 
     options = shared.option_values(arguments)
-    gold = shared.read_pair_file(arguments.gold, arguments)
+    gold, analyses = shared.read_pair_file(arguments.gold, arguments, with_tags=True)
     corrections = shared.read_corrections(arguments)
-    report = evaluate(shared.load_normalizer(arguments), gold, corrections=corrections, **options)
+    normalizer = shared.load_normalizer(arguments)
+    report = evaluate(normalizer, gold, corrections=corrections, analyses=analyses, **options)
     if arguments.json:
         print(msgspec.json.encode(report).decode())
         return 0

@@ -69,6 +69,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> int:
     options = shared.option_values(arguments)
     output_format, jobs = _plan(arguments)
+    if arguments.tags and output_format in writers.NEVER_TAGGED:
+        fitting = ", ".join(name for name in writers.NAMES if name not in writers.NEVER_TAGGED)
+        raise InputError(
+            f"{output_format} has no place for --tags; use --to with one of: {fitting}."
+        )
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
 
     from normalizer.bulk.engine import Engine, EngineSettings
@@ -80,8 +85,9 @@ def execute(arguments: Namespace) -> int:
     corrections = tuple(shared.read_corrections(arguments))
     shared.announce_compiling()
     shown = writers.writer(output_format).SHOWS_CANDIDATES
+    tag = output_format in writers.ALWAYS_TAGGED
     engine = Engine(
-        EngineSettings(arguments.model, arguments.dictionary, options, corrections, shown)
+        EngineSettings(arguments.model, arguments.dictionary, options, corrections, shown, tag)
     )
     meanings = bracket_meanings(arguments.brackets).values()
     gc.freeze()  # The model and Numba stay for good: no collection needs to look through them.

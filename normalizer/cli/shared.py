@@ -13,6 +13,7 @@ from normalizer.options import OPTIONS, Options, OptionValues
 
 if TYPE_CHECKING:
     from normalizer import Adaptation, Normalizer
+    from normalizer.formats.pairs import Gold
 
 
 def whole_number(lowest: int, highest: int | None = None) -> Callable[[str], int]:
@@ -73,9 +74,9 @@ def add_database_option(parser: ArgumentParser) -> None:
     )
 
 
-def _add_options(parser: ArgumentParser, *, decide_ranking: bool) -> None:
+def _add_options(parser: ArgumentParser, *, decide_ranking: bool, without: str = "") -> None:
     for name, (kind, option) in OPTIONS.items():
-        if option.decides_ranking != decide_ranking:
+        if option.decides_ranking != decide_ranking or name == without:
             continue
         flag = "-" * min(len(name), 2) + name.replace("_", "-")
         if kind is bool:
@@ -98,9 +99,9 @@ def _checked(name: str, value: str) -> str:
     return value
 
 
-def add_candidate_options(parser: ArgumentParser) -> None:
+def add_candidate_options(parser: ArgumentParser, without: str = "") -> None:
     """The options that say how each list of candidates is shown."""
-    _add_options(parser, decide_ranking=False)
+    _add_options(parser, decide_ranking=False, without=without)
 
 
 def add_ranking_options(parser: ArgumentParser) -> None:
@@ -157,23 +158,23 @@ def say(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
 
 
-def read_pair_file(path: Path, arguments: Namespace) -> list[tuple[str, str] | None]:
+def read_pair_file(path: Path, arguments: Namespace, *, with_tags: bool = False) -> "Gold":
     """A table of pairs. What was left out of it is said on standard error."""
-    from normalizer.formats.pairs import read_pairs
+    from normalizer.formats.pairs import read_gold
     from normalizer.formats.source import Source
 
     source = Source.from_path(path, arguments.encoding, arguments.pair_columns)
-    pairs = read_pairs(source)
+    gold = read_gold(source, with_tags=with_tags)
     for note in source.notes:
         say(f"{path}: {note}.")
-    return pairs
+    return gold
 
 
 def read_corrections(arguments: Namespace) -> list[tuple[str, str]]:
     """The pairs of `--learn-from`."""
     if arguments.learn_from is None:
         return []
-    return [pair for pair in read_pair_file(arguments.learn_from, arguments) if pair]
+    return [pair for pair in read_pair_file(arguments.learn_from, arguments).pairs if pair]
 
 
 def adapt(normalizer: "Normalizer", corrections: list[tuple[str, str]]) -> "Adaptation | None":

@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="WORD",
         help="each is taken as one unit, without context; quote one that holds a space",
     )
-    shared.add_candidate_options(parser)
+    shared.add_candidate_options(parser, without="tags")
     shared.add_ranking_options(parser)
 
 

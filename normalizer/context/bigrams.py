@@ -22,12 +22,13 @@ _SPLIT_ABOVE = np.log(0.01)
 class Bigrams(Scorer):
     words: WordModel
     """Lists the common words of the training pairs."""
-    endings: WordModel
-    """Lists few words, and has learned from modern text too."""
+    endings: WordModel | None = None
+    """Lists few words, and has learned from modern text too. A clause model makes it needless."""
 
     def load(self) -> None:
         self.words.load()
-        self.endings.load()
+        if self.endings:
+            self.endings.load()
 
     def rescore(self, nbest: NBest) -> NBest:
         """A word's splits share their probability anew, by how well their own words go together."""
@@ -59,8 +60,10 @@ def affinities(bigrams: Bigrams | None, nbest: NBest, left: Array, right: Array)
         words[index], *_, final = words[index].split(" ")
         last[index] = len(words)
         words.append(final)
-    models = bigrams.words, bigrams.endings
-    return np.array([model.affinity(words, last[first[left]], first[right]) for model in models])
+    fits = np.zeros((len(MODELS), len(left)))
+    for row, model in enumerate(filter(None, (bigrams.words, bigrams.endings))):
+        fits[row] = model.affinity(words, last[first[left]], first[right])
+    return fits
 
 
 def bigram_features(bigrams: Bigrams | None, nbest: NBest, lattice: Lattice) -> Array:

@@ -1,4 +1,4 @@
-"""The clause stage: how well a candidate fits the five words on each side of it.
+"""The clause stage: how well a candidate fits the five words or signs on each side of it.
 
 A word is a bag of hashed keys: itself, its edges and its tag. The fit is the dot product of the sum
 of the candidate's embeddings and the sum of its neighbours'. It estimates their mutual information,
@@ -9,10 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from normalizer.context.passage import Lattice
-from normalizer.grammar.analyser import Analyser
+from normalizer.context.passage import Lattice, Passage
 from normalizer.kernels import inlined, kernel, routine
-from normalizer.numeric.sequences import WHOLE, Array, Sequences, digests, mix, mix_all
+from normalizer.numeric.sequences import WHOLE, Array, Sequences, digests, mix, mix_all, spread
 from normalizer.numeric.shapes import expect, require
 from normalizer.ranking.nbest import NBest
 
@@ -39,9 +38,8 @@ class Clause:
         require(slots and not slots & (slots - 1), "the embeddings do not number a power of two")
 
 
-def word_keys(forms: Sequences, analyser: Analyser | None) -> Array:
+def word_keys(forms: Sequences, tags: Array) -> Array:
     """[form, key]"""
-    tags = analyser.tag_digests(forms) if analyser else np.zeros(forms.size, np.int64)
     keys = np.stack([tags, *(digests(forms, edge) for edge in _EDGES)], axis=1)
     return mix_all(keys, np.arange(KEYS) << 40)
 
@@ -86,30 +84,43 @@ def fit(embeddings: Array, keys: Array, context: Array) -> float:
 
 @kernel
 def _fits(
-    embeddings: Array, keys: Array, text: Array, run: Array, first: Array, nodes: Array
+    embeddings: Array, keys: Array, text: Array, bounds: Array, first: Array, asked: Array
 ) -> Array:
-    """`run` has where the unbroken run of words around each position starts and ends."""
-    fits = np.zeros(len(nodes), np.float32)
+    """`bounds` has, for each place, where the text before it and that after it start and end."""
+    fits = np.zeros(len(asked), np.float32)
     rows, context = np.empty(MOST_CONTEXT_ROWS, np.int64), np.empty(WIDTH, np.float32)
-    for position in range(len(text)):
-        if first[position + 1] - first[position] > 1:
-            before, after = text[run[0, position] : position], text[position + 1 : run[1, position]]
-            count = context_rows(keys, before, after, len(embeddings), rows)
-            summed(embeddings, rows[:count], context)
-            for node in range(first[position], first[position + 1]):
-                fits[node] = fit(embeddings, keys[nodes[node]], context) * STEP**2
+    for place in range(len(bounds)):
+        low, start, end, high = bounds[place]
+        count = context_rows(keys, text[low:start], text[end:high], len(embeddings), rows)
+        summed(embeddings, rows[:count], context)
+        for node in range(first[place], first[place + 1]):
+            fits[node] = fit(embeddings, keys[asked[node]], context) * STEP**2
     return fits
 
 
-def clause_fits(
-    clause: Clause | None, analyser: Analyser | None, nbest: NBest, lattice: Lattice
+def fits_between(
+    clause: Clause | None, nbest: NBest, passage: Passage, places: Array, first: Array, asked: Array
 ) -> Array:
-    """The fit of each node that has a rival. The neighbours stand as their likeliest forms."""
-    passage, likely = lattice.passage, lattice.likely.candidate
+    """The fit of the candidates `asked[first[p]:first[p + 1]]` in place of the words from
+    `places[0, p]` to `places[1, p]`. The neighbours stand as their likeliest forms."""
     if clause is None or not passage.follows.any():
-        return np.zeros(len(lattice.entry), np.float32)
-    keys = word_keys(nbest.candidates.forms.take(likely), analyser)
-    text = likely.searchsorted(nbest.best())[passage.word]
-    edges = np.flatnonzero(np.concatenate([[True], ~passage.follows[1:], [True]]))
-    run = np.stack([edges[:-1], edges[1:]]).repeat(np.diff(edges), axis=1)
-    return _fits(clause.embeddings, keys, text, run, lattice.first, lattice.entry)
+        return np.zeros(len(asked), np.float32)
+    needed, number = np.unique(np.append(nbest.best()[passage.word], asked), return_inverse=True)
+    forms = nbest.candidates.forms.take(needed)
+    # One more form, with no letters, stands for punctuation.
+    forms = forms._replace(starts=np.append(forms.starts, forms.starts[-1:]))
+    keys, words = word_keys(forms, np.append(nbest.tags[needed], 0)), len(passage.word)
+    text = np.insert(number[:words], passage.paused.nonzero()[0], len(needed))
+    at, (low, high) = np.arange(words) + np.cumsum(passage.paused), passage.runs()[:, places[0]]
+    bounds = np.stack([at[low], at[places[0]], at[places[1] - 1] + 1, at[high - 1] + 1], axis=1)
+    return _fits(clause.embeddings, keys, text, bounds, first.astype(np.int32), number[words:])
+
+
+def clause_fits(clause: Clause | None, nbest: NBest, lattice: Lattice) -> Array:
+    """The fit of each node that has a rival."""
+    fits = np.zeros(len(lattice.entry), np.float32)
+    open_words = np.flatnonzero(np.diff(lattice.first) > 1)
+    nodes, first = spread(lattice.first, open_words)
+    places, asked = np.stack([open_words, open_words + 1]), lattice.candidate[nodes]
+    fits[nodes] = fits_between(clause, nbest, lattice.passage, places, first, asked)
+    return fits

@@ -14,11 +14,14 @@ import numpy as np
 
 from normalizer.adaptation.corrections import Adaptation
 from normalizer.context.bigrams import MODELS, Bigrams, affinities
+from normalizer.context.clause import Clause, fits_between
+from normalizer.context.compounds import COMPOUND, compound_features
 from normalizer.context.modernity import MODERNITY, modernity
 from normalizer.context.passage import Passage
 from normalizer.context.segmentation import Spans
 from normalizer.decoder.hypotheses import PART_NAMES
-from normalizer.grammar.analyser import ANALYSIS_NAMES, analysis_measures
+from normalizer.grammar.analyser import measured
+from normalizer.grammar.measures import ANALYSIS_NAMES
 from normalizer.numeric.features import Classifier, Features, FeatureSet, Values, prefixed, stack
 from normalizer.numeric.sequences import WHOLE, Array, Sequences, digests, mix_all, numbered, spread
 from normalizer.ranking.morphology import MEASURE_NAMES, measure_forms
@@ -45,6 +48,8 @@ _KEY_SALTS = {
     "right_opening": 8,
     "left_original": 9,
     "right_original": 10,
+    "left_tag+right_tag": 11,
+    "left+right_tag": 12,
 }
 """A key's salt keeps its hashes apart from the other keys', and never changes."""
 _KEYS = tuple(_KEY_SALTS)
@@ -54,16 +59,20 @@ _ALONE = (*KEPT_FEATURES, "score", "length")
 _LEFT, _RIGHT = prefixed("left", _ALONE), prefixed("right", _ALONE)
 _SOLID = prefixed("solid", MEASURE_NAMES)
 _SOLID_ANALYSIS = prefixed("solid", ANALYSIS_NAMES)
-GAP_FEATURES = FeatureSet((*_LEFT, *_RIGHT, *_SOLID, *_SOLID_ANALYSIS, *MODERNITY), _KEYS)
+GAP_FEATURES = FeatureSet(
+    (*_LEFT, *_RIGHT, *_SOLID, *_SOLID_ANALYSIS, *COMPOUND, *MODERNITY), _KEYS
+)
 
 _JOINED, _FIRST, _LAST = (prefixed(word, KEPT_FEATURES) for word in ("joined", "first", "last"))
 _GAIN = prefixed("gain", PART_NAMES)
 _OUTER, _INNER = prefixed("bigrams.outer", MODELS), prefixed("bigrams.inner", MODELS)
+_CLAUSE = prefixed("clause", ("joined", "first", "last"))
 SPAN_FEATURES = FeatureSet(
     (
         *("weakest_gap", "strongest_gap", "gap_before", "gap_after", "gaps"),
         *("joined.score", "joined.none", *_JOINED, *_FIRST, *_LAST, "apart.score", *_GAIN),
         *("is_concatenation", "occurs_solid", *_OUTER, *_INNER, *MODERNITY),
+        *(*COMPOUND, *_CLAUSE),
     ),
     _KEYS,
 )
@@ -91,7 +100,7 @@ class Joins:
     ) -> Proposal | None:
         if not passage.joinable.any():
             return None
-        around = modernity(nbest, passage)
+        around = modernity(nbest, passage, adaptation)
         odds = np.full(len(passage.word), _NO_GAP, np.float32)
         features = gap_features(search, nbest, passage, around)
         odds[passage.joinable] = np.maximum(self.gaps.log_odds(features), _NO_GAP)
@@ -137,14 +146,20 @@ def gap_features(search: Search, nbest: NBest, passage: Passage, modernity: Arra
         _LEFT: alone[left],
         _RIGHT: alone[right],
         _SOLID: measure_forms(search.decoder.lexicon, search.models.morphology, solid),
-        _SOLID_ANALYSIS: analysis_measures(search.analyser, solid),
+        _SOLID_ANALYSIS: measured(search.analyser, solid).numbers,
+        COMPOUND: compound_features(search, nbest, left, right),
         MODERNITY: modernity[gaps],
     }
     return GAP_FEATURES.rows(numbers, _keys(nbest, best, left, right), np.full(len(gaps), -3))
 
 
 def span_features(
-    bigrams: Bigrams | None, nbest: NBest, passage: Passage, proposal: Proposal
+    search: Search,
+    bigrams: Bigrams | None,
+    clause: Clause | None,
+    nbest: NBest,
+    passage: Passage,
+    proposal: Proposal,
 ) -> Features:
     """A row for each span. `nbest` has the spans' lists after those of the words."""
     spans, gaps, best = proposal.spans, proposal.gap_odds, nbest.best()
@@ -164,6 +179,11 @@ def span_features(
     fit = affinities(bigrams, nbest, left, right).reshape(len(MODELS), 5, -1)
     has_after = np.append(passage.follows, False)[spans.end]
     outer = (fit[:, 0] - fit[:, 2]) * passage.follows[start] + (fit[:, 1] - fit[:, 3]) * has_after
+
+    # The clause model's view of the joined word, and of its outer parts.
+    places = np.concatenate([(start, spans.end), (start, start + 1), (last, spans.end)], axis=1)
+    asked = np.concatenate([joined, chosen[start], chosen[last]])
+    in_clause = fits_between(clause, nbest, passage, places, np.arange(len(asked) + 1), asked)
 
     weakest = np.minimum(gaps[start], gaps[last - 1])
     solid = digests(_solid(nbest, parts, firsts), WHOLE)
@@ -185,6 +205,8 @@ def span_features(
         _OUTER: outer.T,
         _INNER: fit[:, 4].T,
         MODERNITY: proposal.modernity[start],
+        COMPOUND: compound_features(search, nbest, passage.word[start], passage.word[start + 1]),
+        _CLAUSE: np.clip(in_clause, -8, 8).reshape(len(_CLAUSE), -1).T,
     }
     keys = _keys(nbest, best, passage.word[start], passage.word[last])
     return SPAN_FEATURES.rows(numbers, keys, 0.5 * weakest)
@@ -194,7 +216,7 @@ def _keys(nbest: NBest, best: Array, left: Array, right: Array) -> Values:
     """Hashes of the words on both sides of a gap."""
     forms = nbest.candidates.forms.take(best)
     whole, endings, openings = nbest.candidates.digests[best], digests(forms, -2), digests(forms, 3)
-    written = digests(nbest.originals, WHOLE)
+    written, tags = digests(nbest.originals, WHOLE), nbest.tags[best]
     hashes: Values = {
         "left": whole[left],
         "right": whole[right],
@@ -207,6 +229,8 @@ def _keys(nbest: NBest, best: Array, left: Array, right: Array) -> Values:
         "right_opening": openings[right],
         "left_original": written[left],
         "right_original": written[right],
+        "left_tag+right_tag": mix_all(3 * tags[left], tags[right]),
+        "left+right_tag": mix_all(whole[left], tags[right]),
     }
     return {_KEYS: mix_all(stack(_KEYS, hashes, np.int64), _SALTS)}
 

@@ -2,12 +2,15 @@
 
 import numpy as np
 
+from normalizer.adaptation.corrections import Adaptation
 from normalizer.context.passage import Passage
 from normalizer.numeric.sequences import Array, owners
 from normalizer.ranking.nbest import IS_UNCHANGED, NBest
 from normalizer.ranking.pruning import is_listed
 
-_REACHES = (6, 60)
+OBSERVED_REACH = 6
+"""Once a document has been observed, no stage but the foreign one looks further than this."""
+_REACHES = (OBSERVED_REACH, 60)
 MODERNITY = tuple(
     f"modernity.{reach}.{name}" for reach in _REACHES for name in ("words", "listed", "kept")
 )
@@ -15,8 +18,8 @@ MODERNITY = tuple(
 stand, and how many the ranker would keep."""
 
 
-def modernity(nbest: NBest, passage: Passage) -> Array:
-    """[position, feature]"""
+def modernity(nbest: NBest, passage: Passage, adaptation: Adaptation | None = None) -> Array:
+    """[position, feature]. A part of an observed document is read alike in any company."""
     word, unchanged = owners(nbest.candidates.first), nbest.features[:, IS_UNCHANGED]
     own = np.stack(
         [
@@ -28,9 +31,11 @@ def modernity(nbest: NBest, passage: Passage) -> Array:
     running = np.zeros((3, len(passage.word) + 1))
     np.cumsum(own, axis=1, out=running[:, 1:])
     positions, columns = np.arange(len(passage.word)), []
-    for reach in _REACHES:
-        after = running.take(positions + reach + 1, axis=1, mode="clip")
-        count, listed, kept = after - running.take(positions - reach, axis=1, mode="clip") - own
+    is_part = adaptation is not None and adaptation.observed is not None
+    low, high = passage.runs() if is_part else (0, len(positions))
+    for reach in (OBSERVED_REACH,) * 2 if is_part else _REACHES:
+        start, end = np.maximum(positions - reach, low), np.minimum(positions + reach + 1, high)
+        count, listed, kept = running[:, end] - running[:, start] - own
         columns += [
             np.log1p(count),
             (2 * listed - count) / (count + 1),

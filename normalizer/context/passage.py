@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from normalizer.numeric.sequences import Array, owners, spread
 from normalizer.ranking.pruning import Likely
 
@@ -17,6 +19,11 @@ class Passage(NamedTuple):
     """Punctuation stands before it."""
     joinable: Array
     """It may be one modern word with the next."""
+
+    def runs(self) -> Array:
+        """[2, position]: where the unbroken run of words around each one starts and ends."""
+        edges = np.flatnonzero(np.concatenate([[True], ~self.follows[1:], [True]]))
+        return np.stack([edges[:-1], edges[1:]]).repeat(np.diff(edges), axis=1)
 
     def take(self, positions: Array | slice) -> "Passage":
         return Passage(*(column[positions] for column in self))

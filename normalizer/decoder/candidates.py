@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from normalizer.channel.alignment import LONGEST_LABEL
-from normalizer.channel.tagger import tag
 from normalizer.decoder.hypotheses import LETTERS, PARTS, Decoder
 from normalizer.decoder.search import Beam, Workspace, search
 from normalizer.kernels import inlined, routine
@@ -111,9 +110,11 @@ def list_best(
     candidates: Candidates,
     word: int,
 ) -> None:
-    """Begin the candidates of the next word with what the search finds: at least one form."""
+    """Begin the candidates of the next word with what the search finds: at least one form.
+
+    `work.tagger_scores` must be the word's.
+    """
     candidates.first[word + 1] = candidates.first[word]
-    tag(decoder.tagger, decoder.channel.links, original, work.keys, work.layers, work.tagger_scores)
     for rank in range(min(search(decoder, original, original[:0], beam, work), beam.size)):
         finished = work.beams[0, rank]
         if not _is_listed(candidates, word, work.pool[finished].digest):

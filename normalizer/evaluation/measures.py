@@ -1,7 +1,7 @@
 """Running a normalizer over gold pairs in each way that it is used. Case is ignored throughout."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple, Unpack
 
@@ -12,8 +12,10 @@ from normalizer.adaptation.corrections import Adaptation
 from normalizer.api import Normalizer
 from normalizer.errors import InputError
 from normalizer.evaluation.report import Detection, Mistake, Report
+from normalizer.evaluation.tags import score_tags
 from normalizer.numeric.sequences import Array
 from normalizer.options import OptionValues
+from normalizer.results import AnalysedWord
 from normalizer.text.keys import modern_key, original_key
 
 Pair = tuple[str, str]
@@ -31,9 +33,13 @@ def evaluate(
     gold: Gold,
     *,
     corrections: Sequence[Pair] = (),
+    analyses: Mapping[int, AnalysedWord] | None = None,
     **options: Unpack[OptionValues],
 ) -> Report:
-    """`gold` is in text order, with None for a break. `corrections` are confirmed beforehand."""
+    """`gold` is in text order, with None for a break. `corrections` are confirmed beforehand.
+
+    `analyses` has the right lemma and tag of the first word of some pairs, by their index.
+    """
     gold = [pair if pair and pair[0].strip() else None for pair in gold]
     pairs = [pair for pair in gold if pair]
     if not any(_is_word(normalized) for _, normalized in pairs):
@@ -45,6 +51,7 @@ def evaluate(
     given = adaptation if corrections else None
     options["n"] = max(_TOP)
 
+    options["tags"] = bool(analyses) and normalizer.has_tags
     result = normalizer.normalize_tokens(_originals(gold), adaptation=given, **options)
     scored = [
         (unit, modern_key(normalized))
@@ -68,7 +75,13 @@ def evaluate(
     )
     edits = sum(count * Levenshtein.distance(form, got) for (_, form, got), count in wrong.items())
     doubted = confidence.argsort(kind="stable")[: len(confidence) // 4]
-    options["n"] = 1
+    units = dict(zip((n for n, pair in enumerate(gold) if pair), result.units, strict=True))
+    tags = score_tags(
+        (word, next(iter(units[index].words or ()), None))
+        for index, word in (analyses or {}).items()
+        if options["tags"] and index in units
+    )
+    options["n"], options["tags"] = 1, False
     running, joins, splits = running_text(normalizer, gold, given, **options)
     return Report(
         signature=result.signature,
@@ -85,6 +98,7 @@ def evaluate(
         errors_in_least_confident_quarter=_share((~right[doubted]).sum(), (~right).sum()),
         annotator_accuracy=annotator_accuracy(normalizer, gold, adaptation, **options),
         errors=[Mistake(*error, count) for error, count in wrong.most_common(_COMMONEST_ERRORS)],
+        tags=tags,
     )
 
 

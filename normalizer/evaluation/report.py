@@ -18,6 +18,14 @@ class Detection(Struct, frozen=True):
     expected: int
 
 
+class TagScores(Struct, frozen=True):
+    """Of each unit's first word, from the original spelling."""
+
+    lemma: float | None
+    upos: float | None
+    inflection: float | None
+
+
 class Report(Struct, frozen=True):
     signature: str
     words: int
@@ -36,6 +44,7 @@ class Report(Struct, frozen=True):
     """Top-1 for an annotator who confirms every word in order."""
     errors: list[Mistake]
     """The commonest first."""
+    tags: TagScores | None = None
 
     def rows(self) -> list[tuple[str, str]]:
         """Labelled figures, for a table."""
@@ -62,6 +71,15 @@ class Report(Struct, frozen=True):
                 percent(self.errors_in_least_confident_quarter),
             ),
             ("Simulated annotator, top-1", percent(self.annotator_accuracy)),
+            *(
+                (
+                    ("Lemma", percent(self.tags.lemma)),
+                    ("Part of speech", percent(self.tags.upos)),
+                    ("Inflection", percent(self.tags.inflection)),
+                )
+                if self.tags
+                else ()
+            ),
         ]
 
 

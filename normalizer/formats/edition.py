@@ -1,6 +1,6 @@
 """A document with its normalization: what a writer is given."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from normalizer.formats.document import CHECKED, Decision, Document, Place
 from normalizer.formats.settled import SUREST_GUESS
-from normalizer.results import Unit
+from normalizer.results import AnalysedWord, Unit
 
 LONGEST_LINE = 500
 """The most units that a writer holds at once, though a whole book may stand on one line."""
@@ -21,6 +21,7 @@ class Edition:
     """In text order. They may be computed as they are read, so a writer passes over them once."""
     decisions: Mapping[int, Decision] | None = None
     """By the start of their unit. None unless annotators have worked on the document."""
+    is_tagged: bool = False
 
     def decision(self, unit: Unit) -> Decision | None:
         return self.decisions.get(unit.start) if self.decisions else None
@@ -58,6 +59,16 @@ class Edition:
 
 def other_forms(unit: Unit) -> list[str]:
     return [other.form for other in unit.candidates if other.form != unit.normalized]
+
+
+def tag_cells(words: Sequence[AnalysedWord] | None) -> list[str]:
+    """The lemmas, the parts of speech and the features, each divided by spaces."""
+    if not words:
+        return ["", "", ""]
+    if len(words) == 1:
+        return [words[0].lemma, words[0].upos, words[0].feats]
+    rows = ((word.lemma, word.upos, word.feats or "_") for word in words)
+    return list(map(" ".join, zip(*rows, strict=True)))
 
 
 def write_strings(pieces: Iterable[str], stream: BinaryIO) -> None:

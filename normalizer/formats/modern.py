@@ -34,7 +34,7 @@ class TaggedWord(NamedTuple):
 
 class ModernText(NamedTuple):
     sentences: list[list[str]]
-    """The words of each sentence, with their case and without punctuation."""
+    """The words of each sentence, with their case. An empty one stands for punctuation."""
     counts: dict[str, int]
     tagged: Mapping[TaggedWord, int] = MappingProxyType({})
 
@@ -66,11 +66,21 @@ def read_modern(source: Source) -> ModernText:
 
 
 def _words(sentence: str) -> list[str]:
-    return [
-        intern(match[0] if match["plain"] else strip_marks(match[0]))
+    return _with_pauses(
+        intern(
+            match[0] if match["plain"] else strip_marks(match[0]) * bool(LETTER.search(match[0]))
+        )
         for match in TOKEN.finditer(sentence)
-        if match["plain"] or LETTER.search(match[0])
-    ]
+    )
+
+
+def _with_pauses(tokens: Iterable[str]) -> list[str]:
+    """With one empty word for each run of them, and none at either end."""
+    words: list[str] = []
+    for token in tokens:
+        if token or (words and words[-1]):
+            words.append(token)
+    return words if not words or words[-1] else words[:-1]
 
 
 def _counts(source: Source, lines: list[str], row: re.Pattern[str]) -> dict[str, int]:
@@ -102,5 +112,8 @@ def _tagged_words(treebank: Treebank) -> Counter[TaggedWord]:
 def _conllu_sentences(treebank: Treebank) -> list[list[str]]:
     column = treebank.columns.index("FORM")
     forms = ((row.cells[column] for row in sentence) for sentence in treebank.sentences)
-    words = ([form for form in some if form.isalpha() or LETTER.search(form)] for some in forms)
+    words = (
+        _with_pauses(form * bool(form.isalpha() or LETTER.search(form)) for form in some)
+        for some in forms
+    )
     return list(filter(None, words))

@@ -6,6 +6,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from normalizer.formats.document import CHECKED, Decision, Document
 from normalizer.results import DOUBTFUL_BELOW, Candidate, Kind, Unit
 from normalizer.text.marks import PLAIN_WORD
@@ -124,7 +126,9 @@ def overrule(document: Document, units: Iterable[Unit], start: int = 0) -> Itera
             while waiting and waiting[0].start < unit.end:
                 yield from unchanged_units(text, max(reached, unit.start), waiting[0].start)
                 reached = waiting[0].end
-                yield waiting.popleft()
+                settled = waiting.popleft()
+                is_same = (settled.start, settled.normalized) == (unit.start, unit.normalized)
+                yield replace(settled, words=unit.words) if is_same and unit.words else settled
             yield from unchanged_units(text, max(reached, unit.start), unit.end)
 
     for unit in units:

@@ -3,36 +3,35 @@
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from normalizer.grammar.automaton import MOST_MORPHS, NO_PARSE, Automaton, Parses, parse
+from normalizer.grammar.automaton import MOST_MORPHS, Automaton, least_costs, parse
+from normalizer.grammar.measures import (
+    NO_LEMMA,
+    NOT_IN_LEMMA,
+    Grammar,
+    Measures,
+    measure_forms,
+    new_parser,
+    unmeasured,
+)
 from normalizer.grammar.tags import gloss, merged_tag
-from normalizer.numeric.sequences import SPACE, Alphabet, Array, Sequences, offsets, strings_of
+from normalizer.numeric.sequences import SPACE, Alphabet, Array, Sequences, Strings, offsets
 from normalizer.numeric.shapes import expect, within
-
-NO_LEMMA, NOT_IN_LEMMA = -1, -2
-"""An arc that leaves the lemma as it is, and a prefix that is no part of it."""
-
-ANALYSIS_NAMES = ("analysed", "analysis.score", "analysis.ending_score", "analysis.morphs")
-"""Whether a form has a parse, ln P of the best one and of its inflection, and its length."""
 
 _REMEMBERED_TAGS = 20_000
 
 
-class Strings(NamedTuple):
-    """Texts in the form that a model stores."""
+class Readings(NamedTuple):
+    """Word `w` has the readings `first[w]:first[w + 1]`, the likeliest first."""
 
-    points: Array
-    starts: Array
-
-    def check(self) -> None:
-        within(expect(self, "starts", np.int32, None), "starts", len(self.points) + 1)
-
-    def texts(self) -> list[str]:
-        return strings_of(self.points, self.starts)
+    first: Array
+    lemma: list[str]
+    tag: list[str]
+    cost: Array
 
 
 @dataclass(frozen=True)
@@ -48,66 +47,66 @@ class Analyser:
     hyphen: Array
     """Its symbol. What follows a hyphen is analysed as a word of its own."""
 
-    def measure(self, forms: Sequences) -> Array:
-        """[form, measure]. A form of several words is as good as its worst."""
-        words, first = _words_of(forms, self.hyphen[0])
-        parses = parse(self.automaton, words)
-        cost, morphs = parses.cost[:, 0], parses.morphs[:, 0]
-        is_ending = (self.lemma[parses.arcs[:, 0]] == NO_LEMMA) & _is_morph(parses)
-        endings = (self.automaton.cost[parses.arcs[:, 0]] * is_ending).sum(axis=1)
-        columns = (cost >= NO_PARSE, cost, np.where(morphs, endings, NO_PARSE / 2), morphs)
-        worst = np.maximum.reduceat(np.stack(columns, axis=1, dtype=np.float32), first[:-1])
-        return np.array([1, 0, 0, 0], np.float32) + worst * np.array([-1, -1, -1, 1], np.float32)
+    @cached_property
+    def grammar(self) -> Grammar:
+        digests = np.array([zlib.crc32(tag.encode()) for tag in self.tags.texts()], np.int64)
+        hyphen, least = int(self.hyphen[0]), least_costs(self.automaton)
+        return Grammar(self.automaton, self.lemma, self.tag, digests, hyphen, least)
 
-    def tag_digests(self, forms: Sequences) -> Array:
-        """Hashes that are equal for forms whose last words are inflected alike; 0 for no parse."""
-        words, first = _words_of(forms, self.hyphen[0])
-        parses = parse(self.automaton, words.take(first[1:] - 1))
-        return (self._tag_digests[self.tag[parses.arcs[:, 0]]] * _is_morph(parses)).sum(axis=1)
+    def readings(self, words: Sequences, alphabet: Alphabet, most: int) -> Readings:
+        """Those of the `most` likeliest parses of each word. Two may be the same."""
+        parses = parse(self.automaton, words, most)
+        word, slot = parses.morphs.nonzero()
+        order = np.lexsort((parses.cost[word, slot], word))
+        word, slot, rows = word[order], slot[order], np.arange(len(word))
+        arcs, ends = parses.arcs[word, slot], parses.ends[word, slot]
+        is_morph = np.arange(MOST_MORPHS) < parses.morphs[word, slot, None]
+        lemma = np.where(is_morph, self.lemma[arcs], NO_LEMMA)
+        last = MOST_MORPHS - 1 - (lemma >= 0)[:, ::-1].argmax(axis=1)
+        kept_from = (ends * (lemma == NOT_IN_LEMMA)).max(axis=1)
+        kept_to = ends[rows, last - 1] * (last > 0)
+        tags = (self.tag[arcs] * is_morph).astype(np.int32).view(f"V{4 * MOST_MORPHS}")[:, 0]
+        texts, lemmas = alphabet.decode(words), self._lemmas
+        columns = (column.tolist() for column in (word, kept_from, kept_to, lemma[rows, last]))
+        return Readings(
+            offsets(np.bincount(word, minlength=words.size)),
+            [texts[n][low:high] + lemmas[end] for n, low, high, end in zip(*columns, strict=True)],
+            list(map(self._merged, tags.tolist())),
+            parses.cost[word, slot],
+        )
 
     def describe(self, forms: Sequences, alphabet: Alphabet) -> list[str | None]:
         """The likeliest analysis of each form, such as `mond VERB Narr.3Sg.Def`, if it has one."""
         words, first = _words_of(forms, self.hyphen[0])
-        parses = parse(self.automaton, words)
-        arcs, is_morph, rows = parses.arcs[:, 0], _is_morph(parses), np.arange(words.size)
-        lemma = np.where(is_morph, self.lemma[arcs], NO_LEMMA)
-        last = MOST_MORPHS - 1 - (lemma >= 0)[:, ::-1].argmax(axis=1)
-        ends = parses.ends[:, 0]
-        kept_from = (ends * (lemma == NOT_IN_LEMMA)).max(axis=1)
-        kept_to = ends[rows, last - 1] * (last > 0)
-        tags = (self.tag[arcs] * is_morph).astype(np.int32).view(f"V{4 * MOST_MORPHS}")[:, 0]
-        lemmas, glossed = self._lemmas, self._glossed
-        columns = (kept_from, kept_to, lemma[rows, last], tags)
-        described = [
-            f"{word[low:high]}{lemmas[end]} {glossed(tag)}" if end >= 0 else None
-            for word, low, high, end, tag in zip(
-                alphabet.decode(words), *(column.tolist() for column in columns), strict=True
-            )
-        ]
-        whole = [described[start] for start in first[:-1].tolist()]
+        best = self.readings(words, alphabet, 1)
+        described = np.full(words.size, None, object)
+        glosses = zip(best.lemma, map(self._glossed, best.tag), strict=True)
+        described[np.diff(best.first) > 0] = list(map(" ".join, glosses))
+        whole: list[str | None] = described[first[:-1]].tolist()
         for form in np.flatnonzero(np.diff(first) > 1).tolist():
             parts = described[first[form] : first[form + 1]]
-            whole[form] = "; ".join(filter(None, parts)) if all(parts) else None
+            whole[form] = "; ".join(parts) if all(parts) else None
         return whole
-
-    @cached_property
-    def _tag_digests(self) -> Array:
-        return np.array([zlib.crc32(tag.encode()) for tag in self.tags.texts()], np.int64)
 
     @cached_property
     def _lemmas(self) -> list[str]:
         return self.lemmas.texts()
 
     @cached_property
-    def _glossed(self) -> Callable[[bytes], str]:
-        """From the packed tag numbers of a parse to its gloss. Tag 0 is the empty one."""
-        tags, labels = self.tags.texts(), dict(each.split(" ") for each in self.labels.texts())
+    def _merged(self) -> Callable[[bytes], str]:
+        """From the packed tag numbers of a parse to its tag. Tag 0 is the empty one."""
+        tags = self.tags.texts()
 
         @lru_cache(_REMEMBERED_TAGS)
-        def glossed(packed: bytes) -> str:
-            return gloss(merged_tag(tags[n] for n in np.frombuffer(packed, np.int32)), labels)
+        def merged(packed: bytes) -> str:
+            return merged_tag(tags[number] for number in np.frombuffer(packed, np.int32))
 
-        return glossed
+        return merged
+
+    @cached_property
+    def _glossed(self) -> Callable[[str], str]:
+        labels = dict(each.split(" ") for each in self.labels.texts())
+        return lru_cache(_REMEMBERED_TAGS)(partial(gloss, labels=labels))
 
     def __getstate__(self) -> dict[str, object]:
         """Without what is cached, since a local function cannot be pickled."""
@@ -121,12 +120,11 @@ class Analyser:
         expect(self, "hyphen", np.uint16, 1)
 
 
-def analysis_measures(analyser: Analyser | None, forms: Sequences) -> Array:
-    return analyser.measure(forms) if analyser else np.zeros((forms.size, len(ANALYSIS_NAMES)))
-
-
-def _is_morph(parses: Parses) -> Array:
-    return np.arange(MOST_MORPHS) < parses.morphs[:, :1]
+def measured(analyser: Analyser | None, forms: Sequences) -> Measures:
+    measures = unmeasured(forms.size)
+    if analyser:
+        measure_forms(analyser.grammar, forms, new_parser(), measures)
+    return measures
 
 
 def _words_of(forms: Sequences, hyphen: int) -> tuple[Sequences, Array]:

@@ -50,7 +50,7 @@ class Parses(NamedTuple):
     """Where in the word each morph ends."""
 
 
-class _Work(NamedTuple):
+class Stack(NamedTuple):
     pending: Array
     """The stack of a depth-first search: an arc, where its morph ends, and its depth."""
     pending_cost: Array
@@ -74,8 +74,11 @@ def _keep(parses: Parses, index: int, path: Array, depth: int, cost: float) -> f
 
 
 @routine
-def _parse_word(automaton: Automaton, word: Array, work: _Work, parses: Parses, index: int) -> None:
+def parse_word(automaton: Automaton, word: Array, work: Stack, parses: Parses, index: int) -> None:
+    """Put the word's parses in row `index`."""
     pending, path = work.pending, work.path
+    for slot in range(parses.cost.shape[1]):
+        parses.cost[index, slot], parses.morphs[index, slot] = NO_PARSE, 0
     node, end, depth, cost, bound, size = START, 0, 0, 0.0, NO_PARSE, 0
     while True:
         if node == FINAL:
@@ -101,23 +104,41 @@ def _parse_word(automaton: Automaton, word: Array, work: _Work, parses: Parses, 
 
 
 @kernel
-def _parse(automaton: Automaton, words: Sequences, work: _Work, parses: Parses) -> None:
+def _parse(automaton: Automaton, words: Sequences, work: Stack, parses: Parses) -> None:
     for index in range(len(parses.cost)):
-        _parse_word(automaton, string_at(words, index), work, parses, index)
+        parse_word(automaton, string_at(words, index), work, parses, index)
 
 
-def parse(automaton: Automaton, words: Sequences, most: int = 1) -> Parses:
-    shape = (words.size, most)
+def room_for_parses(words: int, most: int = 1) -> tuple[Stack, Parses]:
+    shape = (words, most)
     parses = Parses(
-        np.full(shape, NO_PARSE, np.float32),
-        np.zeros(shape, np.uint8),
+        np.empty(shape, np.float32),
+        np.empty(shape, np.uint8),
         np.zeros((*shape, MOST_MORPHS), np.int32),
         np.zeros((*shape, MOST_MORPHS), np.int16),
     )
-    work = _Work(
+    stack = Stack(
         np.empty((_MOST_PENDING, 3), np.int64),
         np.empty(_MOST_PENDING),
         np.empty((MOST_MORPHS, 2), np.int64),
     )
-    _parse(automaton, words, work, parses)
+    return stack, parses
+
+
+def parse(automaton: Automaton, words: Sequences, most: int = 1) -> Parses:
+    stack, parses = room_for_parses(words.size, most)
+    _parse(automaton, words, stack, parses)
     return parses
+
+
+@kernel
+def least_costs(automaton: Automaton) -> Array:
+    """For each node, the cost of the cheapest morph that begins so."""
+    first_child, first_arc = automaton.trie.first_child, automaton.first_arc
+    least = np.full(len(first_child) - 1, NO_PARSE, np.float32)
+    for node in range(len(least) - 1, -1, -1):
+        for arc in range(first_arc[node], first_arc[node + 1]):
+            least[node] = min(least[node], automaton.cost[arc])
+        for below in range(first_child[node], first_child[node + 1]):
+            least[node] = min(least[node], least[below])
+    return least

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from normalizer.kernels import expanded, inlined, kernel
-from normalizer.numeric.shapes import expect, expect_offsets
+from normalizer.numeric.shapes import expect, expect_offsets, within
 
 Array = NDArray[Any]
 
@@ -44,6 +44,23 @@ class Sequences(NamedTuple):
     def keep(self, mask: Array) -> "Sequences":
         """The same strings with only the symbols that `mask` marks."""
         return Sequences(self.symbols[mask], offsets(mask)[self.starts])
+
+
+class Strings(NamedTuple):
+    """Texts in the form that a model stores."""
+
+    points: Array
+    starts: Array
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "Strings":
+        return cls(code_points("".join(texts)), offsets(list(map(len, texts))))
+
+    def check(self) -> None:
+        within(expect(self, "starts", np.int32, None), "starts", len(self.points) + 1)
+
+    def texts(self) -> list[str]:
+        return strings_of(self.points, self.starts)
 
 
 def offsets(lengths: Array | Sequence[int]) -> Array:

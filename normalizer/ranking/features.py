@@ -6,7 +6,7 @@ import numpy as np
 
 from normalizer.decoder.candidates import Candidates
 from normalizer.decoder.hypotheses import LETTERS, PART_NAMES, PARTS, WORDS, Decoder
-from normalizer.grammar.analyser import ANALYSIS_NAMES, Analyser, analysis_measures
+from normalizer.grammar.measures import ANALYSIS_NAMES
 from normalizer.kernels import inlined, kernel, routine
 from normalizer.numeric.features import Features, FeatureSet, prefixed
 from normalizer.numeric.network import Rows, log_softmax
@@ -21,7 +21,8 @@ from normalizer.ranking.morphology import (
     measure_form,
     scratch_for,
 )
-from normalizer.source.ngram import NgramModel, score_string
+from normalizer.source.ngram import NgramModel, score_strings
+from normalizer.source.phrases import Phrases
 
 _numbers: list[str] = []
 _keys: list[str] = []
@@ -51,6 +52,7 @@ _LENGTH = _declare(_numbers, "length")
 _GROWTH = _declare(_numbers, "growth")
 _SPACES_READ = _declare(_numbers, "spaces_read")
 _SPACES_WRITTEN = _declare(_numbers, "spaces_written")
+_PHRASE = _declare(_numbers, "phrase")
 _UNCHANGED = _declare(_numbers, "unchanged")
 _RAREST_LINK = _declare(_numbers, "rarest_link")
 _UNREACHABLE = _declare(_numbers, "unreachable")
@@ -60,6 +62,8 @@ _MEASURED_BEHIND_BEST = _declare(_numbers, *prefixed("behind_best", MEASURE_NAME
 _ANALYSIS_NAMES = (*ANALYSIS_NAMES, *prefixed("behind_best", ANALYSIS_NAMES))
 _ANALYSED = _declare(_numbers, *_ANALYSIS_NAMES)
 _ANALYSES = len(ANALYSIS_NAMES)
+_VARIANT = _declare(_numbers, "variant_of_leader")
+_ADDED = _declare(_numbers, "added")
 
 _LAST_2 = _declare(_keys, "last_2_letters")
 _LAST_4 = _declare(_keys, "last_4_letters")
@@ -69,6 +73,7 @@ _FIRST_3 = _declare(_keys, "first_3_letters")
 FEATURES = FeatureSet(tuple(_numbers), tuple(_keys))
 MORPHOLOGICAL = (
     *_ANALYSIS_NAMES,
+    "variant_of_leader",
     *MEASURE_NAMES[KNOWN:],
     *prefixed("behind_best", MEASURE_NAMES[KNOWN:]),
 )
@@ -80,9 +85,10 @@ class FeatureModels(NamedTuple):
 
     memory: Memory
     morphology: Morphology
-    backward: NgramModel
+    backward: NgramModel | None
     """A character model that reads words from their end. It knows the words of pairs and of running
-    text, but not those of word lists, whose spelling may be anyone's."""
+    text, but not those of word lists, whose spelling may be anyone's. A model with an analyser
+    does as well without it."""
 
 
 @inlined
@@ -140,7 +146,6 @@ def _describe_word(
             rows.prior[candidate] += decoder.weights[part] * parts[part]
         for part in range(LETTERS):
             row[_BEHIND_BEST + part] = parts[part]
-        row[_BEHIND_BEST + _BACKWARD] = score_string(models.backward, form[::-1])
         for score in range(_SCORES):
             row[_PER_LETTER + score] = max(row[_BEHIND_BEST + score] / (len(original) + 1), -8)
         rarest = np.float32(1)
@@ -151,6 +156,9 @@ def _describe_word(
         row[_SPACES_READ], row[_SPACES_WRITTEN] = spaces, parts[WORDS] - 1
         row[_UNCHANGED] = candidates.digests[candidate] == lookups.unchanged[word]
         row[_RAREST_LINK], row[_UNREACHABLE] = np.log(rarest), len(links) == 0
+        analysis = lookups.measures.analysis[candidate]
+        row[_VARIANT] = analysis and analysis == lookups.measures.analysis[lookups.leader[word]]
+        row[_ADDED] = candidate >= lookups.searched[word]
         letters = flags[candidates.forms.starts[candidate] :]
         measure_form(decoder.lexicon, models.morphology, form, scratch, row[_MEASURED:], letters)
         rows.keys[candidate, _LAST_2] = mix(1, digest_of(form[-2:]))
@@ -190,7 +198,7 @@ def _describe(
 
 
 def describe(
-    decoder: Decoder, models: FeatureModels, analyser: Analyser | None, lookups: Lookups
+    decoder: Decoder, models: FeatureModels, phrases: Phrases, lookups: Lookups
 ) -> tuple[Features, Array]:
     """A row for each candidate, and morphology's flags beside the letters of the forms."""
     forms, size = lookups.candidates.forms, len(lookups.candidates.digests)
@@ -199,7 +207,13 @@ def describe(
         np.empty((size, len(FEATURES.keys)), np.int32),
         np.empty(size, np.float32),
     )
-    rows.numbers[:, _ANALYSED : _ANALYSED + _ANALYSES] = analysis_measures(analyser, forms)
+    rows.numbers[:, _ANALYSED : _ANALYSED + _ANALYSES] = lookups.measures.numbers
+    rows.numbers[:, _PHRASE] = phrases.of_splits(forms)
     flags = np.zeros(len(forms.symbols), np.uint8)
-    _describe(decoder, models, lookups, scratch_for(int(forms.lengths.max(initial=0))), rows, flags)
+    backwards = Sequences(forms.symbols[::-1].copy(), forms.starts[-1] - forms.starts[::-1])
+    rows.numbers[:, _BEHIND_BEST + _BACKWARD] = (
+        score_strings(models.backward, backwards)[::-1] if models.backward else 0
+    )
+    scratch = scratch_for(int(forms.lengths.max(initial=0)))
+    _describe(decoder, models._replace(backward=None), lookups, scratch, rows, flags)
     return Features(FEATURES, rows), flags

@@ -9,7 +9,7 @@ import numpy as np
 
 from normalizer.errors import InputError
 from normalizer.numeric.sequences import Array
-from normalizer.ranking.nbest import IN_PAIRS, Analyses, NBest, Scorer
+from normalizer.ranking.nbest import IN_PAIRS, IS_ANALYSED, Analyses, NBest, Scorer
 from normalizer.ranking.pruning import prune
 
 _ACCEPTED_BONUS = 0.7
@@ -71,9 +71,11 @@ class Hunspell(Scorer):
         return nbest.rescored(score, nbest.none + _ACCEPTED_BONUS / 2)
 
     def analyse(self, nbest: NBest, chosen: Array, earlier: Analyses | None) -> Analyses:
-        """Hunspell's own analysis, or for an extinct form of the pairs the earlier scorers'."""
+        """Hunspell's own analysis, or for an extinct form the earlier scorers'."""
         analyses: list[str | None] = [*earlier.analysis] if earlier else [None] * len(chosen)
-        known = (nbest.features[chosen, IN_PAIRS] > 0).tolist()
+        known = (
+            nbest.features[chosen, IN_PAIRS] + nbest.features[chosen, IS_ANALYSED] > 0
+        ).tolist()
         for index, form in enumerate(nbest.forms(chosen)):
             if self._accepts(form):
                 words = map(self._accepted, form.split(" "))

@@ -9,7 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from normalizer.kernels import inlined, kernel
-from normalizer.numeric.sequences import WHOLE, Array, Sequences, digests, mix, offsets, string_at
+from normalizer.numeric.sequences import (
+    WHOLE,
+    Array,
+    Sequences,
+    concatenate,
+    digests,
+    mix,
+    offsets,
+    owners,
+    string_at,
+)
 from normalizer.numeric.shapes import expect, expect_offsets, within
 
 EXACT, FOLDED, ALTERNANTS = range(3)
@@ -37,7 +47,8 @@ class Memory(NamedTuple):
     exact: Index
     folded: Index
     alternants: Index
-    """Keyed by a form: all forms of the spellings that it is the commonest form of."""
+    """Keyed by a form: all forms of the spellings that it is the commonest form of, and its
+    variant in today's grammar."""
     fold: Array
     """The class of each original symbol; symbols of class 0 are ignored."""
 
@@ -117,3 +128,16 @@ def build_memory(originals: Sequences, moderns: Sequences, counts: Array, fold: 
     varies = np.isin(usual, usual[usual != form])
     alternants = _index(digests(forms, WHOLE)[usual[varies]], form[varies], counts[varies])
     return Memory(forms, exact, folded, alternants, fold)
+
+
+def with_alternants(memory: Memory, forms: Sequences, others: Sequences) -> Memory:
+    """Each form gains the other one as an alternant that no pair has shown."""
+    index, every = memory.alternants, concatenate([memory.forms, others])
+    _, first, form = np.unique(digests(every, WHOLE), return_index=True, return_inverse=True)
+    kept = np.sort(first)
+    alternants = _index(
+        np.append(index.digests[owners(index.first)], digests(forms, WHOLE)),
+        np.append(index.form, kept.searchsorted(first[form[memory.forms.size :]])),
+        np.append(index.count, np.zeros(forms.size)),
+    )
+    return memory._replace(forms=every.take(kept), alternants=alternants)

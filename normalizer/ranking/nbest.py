@@ -20,14 +20,14 @@ from normalizer.numeric.sequences import (
 KEPT_FEATURES = (
     *("known", "attested", "modern", "inflected"),
     *("exact.word_count", "exact.pair_count", "unchanged", "spaces_written"),
-    *("analysed", "analysis.score"),
+    *("analysed", "analysis.score", "added"),
 )
 """Those of the ranker's features that later stages use: the columns of `NBest.features`."""
 IS_KNOWN, IN_PAIRS, IN_MODERN, WORD_SEEN, IS_UNCHANGED, SPLITS = map(
     KEPT_FEATURES.index,
     ("known", "attested", "modern", "exact.word_count", "unchanged", "spaces_written"),
 )
-IS_ANALYSED = KEPT_FEATURES.index("analysed")
+IS_ANALYSED, IS_ADDED = map(KEPT_FEATURES.index, ("analysed", "added"))
 
 
 class NBest(NamedTuple):
@@ -39,6 +39,8 @@ class NBest(NamedTuple):
     candidates: Candidates
     flags: Array
     """Morphology's marks on each letter of the candidates' forms."""
+    tags: Array
+    """Hashes that are equal for candidates that are inflected alike."""
     features: Array
     score: Array
     """ln P of each candidate."""
@@ -103,7 +105,6 @@ def merged(batches: Sequence[NBest]) -> NBest:
         *map(np.concatenate, columns),
     )
     every_key = [key for batch in keys for key in batch]
-    flags, features, score, none = map(np.concatenate, arrays)
-    return NBest(
-        alphabets[0], every_key, concatenate(originals), candidates, flags, features, score, none
-    )
+    flags, tags, features, score, none = map(np.concatenate, arrays)
+    words = concatenate(originals)
+    return NBest(alphabets[0], every_key, words, candidates, flags, tags, features, score, none)

@@ -6,16 +6,18 @@ from typing import Annotated, cast
 
 import numpy as np
 
+from normalizer.channel.favoured import NOTHING_FAVOURED, Favoured
 from normalizer.decoder.hypotheses import CHANNEL, SOURCE
 from normalizer.grammar.analyser import Analyser
 from normalizer.numeric.features import Classifier, Features
-from normalizer.numeric.sequences import Array, offsets, spread, strings_of
+from normalizer.numeric.sequences import Array, offsets, owners, spread, strings_of
 from normalizer.options import Options
 from normalizer.ranking.features import FEATURES
 from normalizer.ranking.morphology import STARTS_MORPH
 from normalizer.ranking.nbest import IS_ANALYSED, IS_KNOWN, Analyses, NBest, Scorer, merged
 from normalizer.ranking.search import Search, beam_for
 
+_PHRASE_WORTH = 0.3
 _BATCH = 512
 """Words are worked on in batches whose arrays stay in the processor's cache."""
 
@@ -69,6 +71,13 @@ class LemmasAndTags(Scorer):
 
     analyser: Analyser
 
+    def rescore(self, nbest: NBest) -> NBest:
+        """If the best form is no word, a split gains by how common its phrase is."""
+        names, rows = cast(Features, nbest.all_features)
+        is_word = nbest.features[nbest.best(), IS_ANALYSED][owners(nbest.candidates.first)]
+        gain = _PHRASE_WORTH * rows.numbers[:, names.numbers.index("phrase")] * (1 - is_word)
+        return nbest.rescored(nbest.score + gain, nbest.none)
+
     def analyse(self, nbest: NBest, chosen: Array, earlier: Analyses | None) -> Analyses:
         known = nbest.features[chosen, IS_ANALYSED] > 0
         analyses = np.full(len(chosen), None, object)
@@ -96,13 +105,16 @@ def rank(
     keys: Sequence[str],
     options: Options,
     wanted: Sequence[Sequence[str]] = (),
+    favoured: Favoured = NOTHING_FAVOURED,
 ) -> NBest:
     """List the candidates of one or more words, and let each scorer have its say in turn."""
     beam, plain = beam_for(options), options.ranking == "channel"
     batches = []
     for start in range(0, len(keys), _BATCH):
         batch = slice(start, start + _BATCH)
-        nbest = search.nbest(keys[batch], beam, plain=plain, wanted=wanted[batch])
+        nbest = search.nbest(
+            keys[batch], beam, plain=plain, wanted=wanted[batch], favoured=favoured
+        )
         for scorer in scorers:
             nbest = scorer.rescore(nbest)
         batches.append(nbest._replace(all_features=None))

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from normalizer.channel.favoured import NOTHING_FAVOURED, Favoured, find_favoured
 from normalizer.channel.rules import RuleBook
 from normalizer.channel.spelling import Script
 from normalizer.decoder.hypotheses import PLAIN_WEIGHTS, Decoder
@@ -18,10 +19,12 @@ from normalizer.options import Options
 from normalizer.ranking.features import FEATURES, FeatureModels, describe
 from normalizer.ranking.listing import Request, list_candidates
 from normalizer.ranking.memory import FOLDED, all_spelling_keys, commonest_forms
-from normalizer.ranking.nbest import KEPT_FEATURES, NBest
+from normalizer.ranking.nbest import IS_ADDED, IS_ANALYSED, KEPT_FEATURES, WORD_SEEN, NBest
+from normalizer.source.phrases import NO_PHRASES, Phrases
 
 BEAM = Beam(width=72, size=28, least=15, margin=7.4, slack=1.0)
 
+_TRUSTED = np.log(0.3)
 _KEPT_COLUMNS = np.array([FEATURES.numbers.index(name) for name in KEPT_FEATURES])
 
 
@@ -44,6 +47,7 @@ class Search:
     models: FeatureModels
     analyser: Analyser | None = None
     """Only a model that was trained with tagged text has one."""
+    phrases: Phrases | None = None
 
     def nbest(
         self,
@@ -52,6 +56,7 @@ class Search:
         *,
         plain: bool = False,
         wanted: Sequence[Sequence[str]] = (),
+        favoured: Favoured = NOTHING_FAVOURED,
     ) -> NBest:
         """Lists whose scores are only the ranker's priors.
 
@@ -63,21 +68,37 @@ class Search:
             self.alphabet.encode(unicodedata.normalize("NFC", "\n".join(keys)).split("\n")),
             offsets(list(map(len, wanted)) or [0] * len(keys)),
             self.alphabet.encode([form for some in wanted for form in some]),
+            favoured,
         )
         decoder = self.decoder._replace(weights=PLAIN_WEIGHTS) if plain else self.decoder
-        lookups = list_candidates(decoder, self.models.memory, request, beam, plain=plain)
-        features, flags = describe(decoder, self.models, self.analyser, lookups)
+        grammar = self.analyser.grammar if self.analyser else None
+        lookups = list_candidates(decoder, grammar, self.models.memory, request, beam, plain=plain)
+        features, flags = describe(decoder, self.models, self.phrases or NO_PHRASES, lookups)
         return NBest(
             self.alphabet,
             keys,
             lookups.originals,
             lookups.candidates,
             flags,
+            lookups.measures.tag,
             features=features.rows.numbers[:, _KEPT_COLUMNS],
             score=features.rows.prior,
             none=np.zeros(len(keys), np.float32),
             all_features=features,
         )
+
+    def favoured_in(self, nbest: NBest) -> Favoured:
+        """What the real words that the beam search had missed show about their scribe."""
+        best, links = nbest.best(), nbest.candidates.links
+        features = nbest.features[best]
+        is_new_word = features[:, [IS_ANALYSED, IS_ADDED]].all(axis=1) & (
+            features[:, WORD_SEEN] == 0
+        )
+        witnesses = np.flatnonzero(
+            is_new_word & (nbest.score[best] > _TRUSTED) & (links.lengths[best] > 0)
+        )
+        read = links.take(best[witnesses])
+        return find_favoured(self.decoder.channel.links, nbest.originals, witnesses, read)
 
     def folded(self, keys: Sequence[str]) -> list[int]:
         """Hashes that are equal for variants of one spelling."""
@@ -101,6 +122,7 @@ class Search:
         within(links.labels.symbols, "labels", new)
         within(self.models.memory.forms.symbols, "forms", new)
         self.decoder.source.check_symbols(new)
-        self.models.backward.check_symbols(new)
+        if self.models.backward:
+            self.models.backward.check_symbols(new)
         nodes = len(self.decoder.lexicon.word_mass)
         require(len(self.models.morphology.stem_class) == nodes, "the stems are another lexicon's")

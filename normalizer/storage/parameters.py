@@ -126,6 +126,8 @@ class _Loader:
         kind = declared.kind
         if kind is WordModel:
             if _arpa_name(path) not in self._manifest.files:
+                if declared.is_optional:
+                    return None
                 raise ShapeError(f"its manifest lists no {_arpa_name(path)}")
             return WordModel(partial(_checked_path, self._folder, self._manifest, _arpa_name(path)))
         if kind is Alphabet:

@@ -6,7 +6,6 @@ frequency, so that frequency cannot tell them from the right word.
 
 import re
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +23,7 @@ from normalizer.context.clause import (
     summed,
     word_keys,
 )
-from normalizer.grammar.analyser import Analyser
+from normalizer.grammar.analyser import Analyser, measured
 from normalizer.kernels import inlined, kernel
 from normalizer.numeric.sequences import Alphabet, Array, numbered, offsets
 
@@ -35,6 +34,10 @@ _SLOTS = 1 << 17
 _HOMOGRAPHS, _STRANGERS = 3, 3
 _MISREAD = 0.12
 """The share of the neighbours that are swapped for a homograph, as they will be in use."""
+_UNPUNCTUATED = 0.3
+"""The share of the contexts that are read without their punctuation, as some scribes have none."""
+_PAUSE = 0
+"""The number of the empty word, which stands for punctuation."""
 _RATE = 0.012
 _EPOCHS, _TUNING_EPOCHS = 5, 3
 _MOST_STEPS, _MOST_TUNING_STEPS = 14_000_000, 3_000_000
@@ -69,19 +72,24 @@ def _descend(embeddings: Array, text: _Text, positions: Array, rate: float, chan
     rivals = np.empty(1 + _HOMOGRAPHS + _STRANGERS, np.int64)
     odds, slots = np.empty(len(rivals), np.float32), len(embeddings)
     for step, position in enumerate(positions):
-        for index in range(len(around)):
-            word = text.words[(position + index - REACH) % len(text.words)]
-            chance = chances[step, index]
-            if chance < _MISREAD:
-                word = _homograph(text, word, chance / _MISREAD)
-            around[index] = word
+        for side in (-1, 1):
+            place = position
+            for index in range(REACH + side, REACH + side * (REACH + 1), side):
+                place = (place + side) % len(text.words)
+                if text.words[place] == _PAUSE and chances[step, REACH] < _UNPUNCTUATED:
+                    place = (place + side) % len(text.words)
+                word, chance = text.words[place], chances[step, index]
+                around[index] = (
+                    _homograph(text, word, chance / _MISREAD) if chance < _MISREAD else word
+                )
         count = context_rows(text.keys, around[:REACH], around[REACH + 1 :], slots, rows)
         summed(embeddings, rows[:count], context)
         rivals[0] = text.words[position]
         for index in range(len(rivals)):
             chance = chances[step, len(around) + index]
             if index > _HOMOGRAPHS:
-                rivals[index] = text.words[int(chance * len(text.words))]
+                place = int(chance * len(text.words))
+                rivals[index] = text.words[place - (text.words[place] == _PAUSE)]
             elif index:
                 rivals[index] = _homograph(text, rivals[0], chance)
             odds[index] = fit(embeddings, text.keys[rivals[index]], context)
@@ -129,10 +137,12 @@ class ClauseTrainer:
         return Clause(np.clip(np.round(embeddings / STEP), -127, 127).astype(np.int8))
 
     def _text(self, sentences: Sequence[list[str]]) -> _Text:
-        distinct, words = numbered(chain.from_iterable(sentences))
+        distinct, words = numbered(word for sentence in sentences for word in ("", *sentence))
+        words = words[(words != _PAUSE) | (np.roll(words, 1) != _PAUSE)]
         folded = (_REPEATED.sub(r"\1", plain(word).translate(_CLOSE_VOWELS)) for word in distinct)
         group = numbered(folded)[1]
-        keys = word_keys(self._alphabet.encode(distinct), self._analyser)
+        forms = self._alphabet.encode(distinct)
+        keys = word_keys(forms, measured(self._analyser, forms).tag)
         homographs = words[group[words].argsort(kind="stable")]
         return _Text(keys, words, homographs, offsets(np.bincount(group[words])), group)
 
@@ -140,6 +150,7 @@ class ClauseTrainer:
 def _train(embeddings: Array, text: _Text, steps: int) -> None:
     chance, share = np.random.default_rng(1), np.bincount(text.words) / len(text.words)
     kept = np.sqrt(_COMMON / share)
+    kept[_PAUSE] = 0
     for done in range(0, steps, _CHUNK):
         positions = chance.integers(len(text.words), size=min(_CHUNK, steps - done))
         positions = positions[chance.random(len(positions)) < kept[text.words[positions]]]

@@ -38,6 +38,7 @@ class Corpus:
     """Of the modern side."""
     modern_counts: dict[str, int]
     modern_sentences: list[list[str]]
+    """An empty word stands for punctuation."""
     modern_sample: list[list[str]]
     """Sentences kept out of the two fields above, to show what unseen modern text is like."""
     names: frozenset[str]
@@ -66,7 +67,7 @@ def _names(
     sources: Sequence[Pairs], sentences: Iterable[list[str]], counts: Counter[str]
 ) -> frozenset[str]:
     """The words that the pairs or modern text mostly capitalize, and that neither mostly do not."""
-    modern = _capital_leads(word for sentence in sentences for word in sentence[1:])
+    modern = _capital_leads(word for sentence in sentences for word in sentence[1:] if word)
     own = _capital_leads(
         word
         for source in sources
@@ -122,6 +123,21 @@ def _cleaned(written: Counter[tuple[str, str]]) -> list[tuple[str, str] | int]:
     return cleaned
 
 
+def written_solid(sources: Sequence[Pairs], words: Iterable[str]) -> list[Pairs]:
+    """Where editors have joined one of these words, it is joined wherever it stands apart."""
+    joined = {pair[1].lower() for source in sources for pair in source if pair and " " in pair[0]}
+    joined.intersection_update(map(modern_key, words))
+    merged: list[Pairs] = [[] for _ in sources]
+    for source, pairs in zip(sources, merged, strict=True):
+        for pair in source:
+            before = pairs[-1] if pairs and joined else None
+            if before and pair and pair[1] and (before[1] + pair[1]).lower() in joined:
+                pairs[-1] = f"{before[0]} {pair[0]}", before[1] + pair[1].lower()
+            else:
+                pairs.append(pair)
+    return merged
+
+
 def build_corpus(
     sources: Sequence[Pairs], modern: Sequence[ModernText], more_letters: Iterable[str] = ()
 ) -> Corpus:
@@ -172,11 +188,11 @@ def build_corpus(
         modern_sample=[
             keys
             for words in sample
-            if (
+            if any(
                 keys := [
                     k
                     for k in map(modern_key, words)
-                    if letters.issuperset(k) and 0 < len(k) <= MAX_WORD_LENGTH
+                    if letters.issuperset(k) and len(k) <= MAX_WORD_LENGTH
                 ]
             )
         ],

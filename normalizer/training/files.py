@@ -27,7 +27,7 @@ from normalizer.storage.manifest import (
 )
 from normalizer.storage.parameters import SOURCE_ARPA, stored
 from normalizer.text.keys import modern_key, original_key
-from normalizer.training.corpus import Corpus, build_corpus
+from normalizer.training.corpus import Corpus, build_corpus, written_solid
 from normalizer.training.grammar.learning import GrammarLearner
 from normalizer.training.grammar.table import Table, read_table
 from normalizer.training.language import DESCRIPTION, bundled_language, read_language
@@ -94,7 +94,7 @@ def train(
     table = read(rules, read_rule_table) if rules else []
     letters = modern_key("".join(side.strip("^$") for side, _, _ in table))
     modern_texts = [read(path, read_modern) for path in modern]
-    corpus = build_corpus(texts, modern_texts, letters)
+    corpus = build_corpus(written_solid(texts, described.solid), modern_texts, letters)
     notes.append(
         f"{corpus.counts(corpus.texts).sum():,} pairs ({len(corpus.originals):,} distinct), "
         f"{len(corpus.modern_counts):,} distinct words of modern text"
@@ -108,7 +108,9 @@ def train(
     foreign_texts = [
         read_modern(Source.from_path(path, encoding if foreign else None)) for path in foreign_files
     ]
-    foreign_words = [word for text in foreign_texts for word in chain(text.counts, *text.sentences)]
+    foreign_words = [
+        word for text in foreign_texts for word in chain(text.counts, *text.sentences) if word
+    ]
     tagged = Counter[TaggedWord]()
     for text in modern_texts:
         tagged.update(text.tagged)

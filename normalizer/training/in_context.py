@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -65,9 +66,9 @@ def held_out_sample(corpus: Corpus, text: Array) -> Sample:
 
 def modern_sample(sentences: Sequence[list[str]]) -> Sample:
     """Text that is modern already, and must stay as it is."""
-    words = [word for sentence in sentences for word in sentence]
-    paused = np.zeros(len(words), np.bool_)
-    paused[offsets(list(map(len, sentences)))[:-1]] = True
+    tokens = [word for sentence in sentences for word in ("", *sentence)]
+    words = list(filter(None, tokens))
+    paused = np.array([not before for before, word in pairwise(tokens) if word], np.bool_)
     return Sample(list(map(original_key, words)), words, np.ones(len(words), np.bool_), paused)
 
 

@@ -17,6 +17,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     foreign: list[str] = []
     """File names, relative to the folder."""
     grammar: str = ""
+    solid: list[str] = []
 
 
 def bundled_language() -> Path:

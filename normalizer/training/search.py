@@ -1,16 +1,18 @@
 """Training everything that lists a word's candidates, on all of a corpus or on a part."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
 from normalizer.channel import tagger
 from normalizer.channel.rules import build_channel
 from normalizer.decoder.hypotheses import Decoder
+from normalizer.grammar.analyser import Analyser, measured
 from normalizer.numeric.network import Network
 from normalizer.numeric.sequences import Array, Sequences
 from normalizer.ranking.features import FeatureModels
-from normalizer.ranking.memory import build_memory
+from normalizer.ranking.memory import build_memory, with_alternants
 from normalizer.ranking.search import Search
 from normalizer.source.arpa import as_written
 from normalizer.source.estimation import Ngrams, count_ngrams, estimate, least_to_fit
@@ -50,7 +52,9 @@ def train_source(corpus: Corpus, counts: Array, settings: Settings) -> Ngrams:
     return as_written(estimate(levels, settings.smoothing, least))
 
 
-def train_search(corpus: Corpus, aligned: Aligned, counts: Array, source: Ngrams) -> Search:
+def train_search(
+    corpus: Corpus, aligned: Aligned, counts: Array, source: Ngrams, *, has_analyser: bool
+) -> Search:
     """`counts` says how often each pair of the corpus is seen; it may be never."""
     attested = attested_words(corpus, counts)
     words = list(corpus.modern_counts | attested)
@@ -78,10 +82,26 @@ def train_search(corpus: Corpus, aligned: Aligned, counts: Array, source: Ngrams
     memory = build_memory(
         aligned.originals.take(seen), aligned.moderns.take(seen), counts[seen], fold
     )
-    models = FeatureModels(
-        memory, learn_morphology(lexicon, spelled), _train_backward(corpus, attested)
-    )
+    backward = None if has_analyser else _train_backward(corpus, attested)
+    models = FeatureModels(memory, learn_morphology(lexicon, spelled), backward)
     return Search(aligned.script, corpus.alphabet, decoder, models)
+
+
+def with_analyser(search: Search, analyser: Analyser | None, corpus: Corpus) -> Search:
+    """Editions often replace an old inflection (*engemet*) with today's (*engem*), so a word's list
+    gains the form that modern text prefers for the same lemma and tag."""
+    if analyser is None:
+        return search
+    counts = corpus.modern_counts
+    seen = {word for form in corpus.moderns for word in form.split()}
+    words = sorted(seen.union(counts), key=lambda word: (-counts.get(word, 0), word))
+    spelled = corpus.alphabet.encode(words)
+    analysis = measured(analyser, spelled).analysis
+    _, first, group = np.unique(analysis, return_index=True, return_inverse=True)
+    usual, count = first[group], np.array([counts.get(word, 0) for word in words])
+    old = np.flatnonzero((analysis != 0) & (count[usual] > count + 1))
+    memory = with_alternants(search.models.memory, spelled.take(old), spelled.take(usual[old]))
+    return replace(search, analyser=analyser, models=search.models._replace(memory=memory))
 
 
 def _train_backward(corpus: Corpus, attested: Counter[str]) -> NgramModel:

@@ -20,6 +20,7 @@ from normalizer.pipeline import Pipeline
 from normalizer.ranking.ranker import Ranker
 from normalizer.ranking.search import Search
 from normalizer.source.estimation import Ngrams
+from normalizer.source.phrases import count_phrases
 from normalizer.training import in_context, ranker
 from normalizer.training.clause import LEAST_WORDS, ClauseTrainer
 from normalizer.training.corpus import Corpus
@@ -28,8 +29,9 @@ from normalizer.training.folds import Fold, split
 from normalizer.training.grammar.learning import GrammarLearner
 from normalizer.training.in_context import Sample
 from normalizer.training.links import align_corpus
-from normalizer.training.search import attested_words, train_search, train_source
+from normalizer.training.search import attested_words, train_search, train_source, with_analyser
 from normalizer.training.settings import Settings
+from normalizer.training.tagging import train_tagging
 from normalizer.training.word_models import sentences_of, train_bigrams, train_languages
 
 Item = TypeVar("Item")
@@ -77,15 +79,22 @@ def train_model(
     def train_on(fold: Fold) -> tuple[Model, Ngrams]:
         counts = corpus.counts(fold.seen)
         source = given_source or train_source(corpus, counts, settings)
-        bigrams = train_bigrams(sentences_of(corpus, fold.deduplicated), corpus.modern_sentences)
-        return Model(train_search(corpus, aligned, counts, source), bigrams=bigrams), source
+        modern = None if _has_clause(corpus) else corpus.modern_sentences
+        bigrams = train_bigrams(sentences_of(corpus, fold.deduplicated), modern)
+        search = train_search(corpus, aligned, counts, source, has_analyser=grammar is not None)
+        return Model(search, bigrams=bigrams), source
 
     progress("Learning rules, words and endings", 0.15)
     with ThreadPoolExecutor(1) as beside:
         language = beside.submit(_learn_language, corpus, every, grammar)
         trained, sources = zip(*_each(train_on, every), strict=True)
+        phrases = count_phrases(corpus.modern_sentences, corpus.alphabet)
         models = [
-            replace(each, search=replace(each.search, analyser=analyser), clause=clause)
+            replace(
+                each,
+                search=with_analyser(replace(each.search, phrases=phrases), analyser, corpus),
+                clause=clause,
+            )
             for each, (analyser, clause) in zip(trained, language.result(), strict=True)
         ]
 
@@ -98,6 +107,9 @@ def train_model(
     if foreign_words:
         model = replace(model, foreign=train_languages(corpus, aligned.script, foreign_words))
 
+    if model.search.analyser:
+        model = replace(model, tagging=train_tagging(corpus, model.search.analyser))
+
     held_out = _held_out(corpus, folds, fold_models)
     if any(" " in original for original in corpus.originals):
         progress("Learning word boundaries", 0.6)
@@ -105,6 +117,10 @@ def train_model(
 
     progress("Learning from context and scribes", 0.75)
     return replace(model, choice=_train_choice(held_out)), sources[0]
+
+
+def _has_clause(corpus: Corpus) -> bool:
+    return sum(map(len, corpus.modern_sentences)) >= LEAST_WORDS
 
 
 def _learn_language(
@@ -116,7 +132,7 @@ def _learn_language(
     """
     modern = grammar.analyser({}) if grammar else None
     clauses: Sequence[Clause | None] = [None] * len(folds)
-    if sum(map(len, corpus.modern_sentences)) >= LEAST_WORDS:
+    if _has_clause(corpus):
         trainer = ClauseTrainer(corpus.modern_sentences, corpus.alphabet, modern)
         clauses = _each(lambda fold: trainer.clause(sentences_of(corpus, fold.deduplicated)), folds)
     attested = attested_words(corpus, corpus.counts(corpus.texts))

@@ -31,23 +31,27 @@ _ENOUGH_MODERN_WORDS = 2_000_000
 
 
 def sentences_of(corpus: Corpus, texts: Iterable[Array]) -> list[list[str]]:
-    """The modern side of the texts, cut at breaks."""
+    """The modern side of the texts, cut at breaks. An empty word stands for punctuation."""
     sentences: list[list[str]] = [[]]
     for pair in np.concatenate([np.append(text, BREAK) for text in texts]).tolist():
         if pair >= 0:
             sentences[-1] += corpus.moderns[pair].split(" ")
         elif pair == BREAK and sentences[-1]:
             sentences.append([])
+        elif sentences[-1]:
+            sentences[-1].append("")
     return sentences[:-1]
 
 
-def train_bigrams(normalized: list[list[str]], modern: list[list[str]]) -> Bigrams:
-    """A model of the corpus's own phrases, and one of endings that modern text teaches too."""
-    modern = modern[:: sum(map(len, modern)) // _ENOUGH_MODERN_WORDS + 1]
-    return Bigrams(
-        _word_model(normalized, listed_words=4000, most_bigrams=280_000),
-        _word_model(normalized + modern, listed_words=150, most_bigrams=150_000),
-    )
+def train_bigrams(normalized: list[list[str]], modern: list[list[str]] | None) -> Bigrams:
+    """A model of the corpus's own phrases and, unless `modern` is None, one of endings."""
+    normalized = [list(filter(None, words)) for words in normalized]
+    words = _word_model(normalized, listed_words=4000, most_bigrams=280_000)
+    if modern is None:
+        return Bigrams(words)
+    stride = sum(map(len, modern)) // _ENOUGH_MODERN_WORDS + 1
+    both = normalized + [list(filter(None, each)) for each in modern[::stride]]
+    return Bigrams(words, _word_model(both, listed_words=150, most_bigrams=150_000))
 
 
 def _word_model(

@@ -10,6 +10,8 @@ from typing import Annotated
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, FastAPI, Form, HTTPException, Query, Request, Response
 
+from normalizer.formats.writers import ALWAYS_TAGGED
+
 from ..files import OutputFormat, Upload, download_output
 from ..gate import accepts_upload
 from ..limits import MAX_LISTED_JOBS, MAX_WAITING_JOBS
@@ -120,8 +122,14 @@ def _result(service: Service, id: int, output: str) -> Response:
         if job.state != "done":
             raise HTTPException(409, f"Job {id} has no result: its state is {job.state}.")
         source, units = store.source(connection, job), store.stored_units(connection, id)
-    run = Inline if work.is_short(source, job.format) else Background
-    with run(work.export, source, job.format, units, output) as contents:
+    is_short = work.is_short(source, job.format)
+    run, load = (
+        (Inline, lambda: service.normalizer) if is_short else (Background, service.load_normalizer)
+    )
+    lacks_tags = output in ALWAYS_TAGGED and service.normalizer.has_tags and not job.options.tags
+    with run(
+        work.export, source, job.format, units, output, load if lacks_tags else None
+    ) as contents:
         return download_output(next(contents), job.name, output)
 
 

@@ -80,20 +80,26 @@ def normalize(load: Loader, task: Task) -> Iterator[FinishedSection]:
     def submit(section: Section) -> Pending:
         return partial(normalizer.normalize_section, section, **options)
 
+    tag = normalizer.tag if task.options.tags else None
     for number, section in islice(enumerate(sections(document.content)), task.first_section, None):
-        units, tally = start_section(document, section, submit)()
+        units, tally = start_section(document, section, submit, tag)()
         packed = zstandard.compress(msgspec.msgpack.encode(units), 1)
         yield FinishedSection(number, tally.words, tally.doubtful, packed)
 
 
-def export(source: Source, format: str, stored: list[bytes], output: str) -> Iterator[bytes]:
+def export(
+    source: Source, format: str, stored: list[bytes], output: str, load_tagger: Loader | None
+) -> Iterator[bytes]:
+    """`load_tagger` is given if the output needs tags that the job did not ask for."""
     decode = msgspec.msgpack.Decoder(list[Unit]).decode
 
-    def units() -> Iterator[Unit]:
-        return chain.from_iterable(decode(zstandard.decompress(section)) for section in stored)
+    def parts() -> Iterator[list[Unit]]:
+        return (decode(zstandard.decompress(section)) for section in stored)
 
+    document = _document(source, format, lambda: chain.from_iterable(parts()))
+    final = map(partial(load_tagger().tag, document.text), parts()) if load_tagger else parts()
     content = io.BytesIO()
-    writers.write(_document(source, format, units), units(), output, content)
+    writers.write(document, chain.from_iterable(final), output, content)
     yield content.getvalue()
 
 

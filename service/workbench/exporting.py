@@ -19,7 +19,7 @@ from .suggestions import Workbench
 from .uploads import manuscript_of
 
 
-def export(workbench: Workbench, document: StoredDocument, format: str) -> Response:
+def export(workbench: Workbench, document: StoredDocument, format: str, *, tags: bool) -> Response:
     name = document.summary().name
     output = BytesIO()
     if format == "pairs":
@@ -37,8 +37,9 @@ def export(workbench: Workbench, document: StoredDocument, format: str) -> Respo
         start for start, word in placed.items() if word.status != "suggested" and not word.revision
     }
     settled = [unit for unit in manuscript.settled if unit.start in untouched]
+    tags |= format in writers.ALWAYS_TAGGED
     units = (
-        _unit(word, manuscript.text, *spans[word.start])
+        _unit(word, manuscript.text, *spans[word.start], tags=tags)
         for page in workbench.pages(document, numbers)
         for word in page.words
         if word.start in spans
@@ -69,7 +70,7 @@ def _decision(word: Word) -> Decision:
     return Decision(word.status, word.annotator or "", word.note or "", corrected)
 
 
-def _unit(word: Word, text: str, start: int, end: int) -> Unit:
+def _unit(word: Word, text: str, start: int, end: int, *, tags: bool) -> Unit:
     """The decided form comes first among the candidates, and is certain if it was checked."""
     confidence = 1.0 if word.is_checked else word.confidence
     offered = {candidate.form: candidate for candidate in word.candidates or ()}
@@ -82,6 +83,7 @@ def _unit(word: Word, text: str, start: int, end: int) -> Unit:
         start=start,
         end=end,
         kind=word.kind,
-        foreign=word.foreign and word.normalized == word.original,
+        foreign=word.is_left_foreign,
         doubtful=word.doubtful and not word.is_checked,
+        words=word.words if tags else None,
     )

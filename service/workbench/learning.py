@@ -36,7 +36,7 @@ class Learner:
             return self._normalizer.normalize_tokens(
                 tokens,
                 adaptation=self._caught_up(document),
-                n=2 * CANDIDATES if explain else CANDIDATES,
+                n=CANDIDATES,
                 brackets=document.brackets,
                 explain=explain,
             ).units

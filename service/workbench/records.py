@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from normalizer.results import Candidate, Kind
+from normalizer.results import AnalysedWord, Candidate, Kind
 
 Status = Literal["suggested", "automatic", "confirmed", "edited"]
 
@@ -53,6 +53,8 @@ class Word(Struct, frozen=True, gc=False):
     alternative: Alternative | None = None
     candidates: tuple[Candidate, ...] | None = None
     """Not stored, since every step can change them."""
+    words: tuple[AnalysedWord, ...] | None = None
+    """The lemmas and tags of `normalized`, whoever chose it. Not stored either."""
 
     @property
     def is_checked(self) -> bool:
@@ -64,10 +66,13 @@ class Word(Struct, frozen=True, gc=False):
         return self.original if self.source is None else self.source
 
     @property
+    def is_left_foreign(self) -> bool:
+        return self.foreign and self.normalized == self.original
+
+    @property
     def training_pair(self) -> tuple[str, str] | None:
         """The pair that it teaches. Latin left as it stands says nothing of the scribe's habits."""
-        as_written = self.foreign and self.normalized == self.original
-        if self.is_checked and self.kind == "word" and self.normalized and not as_written:
+        if self.is_checked and self.kind == "word" and self.normalized and not self.is_left_foreign:
             return self.original, self.normalized
         return None
 

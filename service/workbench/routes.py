@@ -222,8 +222,16 @@ def set_position(workbench: Bench, id: Identifier, position: NewPosition) -> Res
     responses={200: {"description": "The file.", "content": {"*/*": {}}}},
 )
 def export_document(
-    workbench: Bench, id: Identifier, to: OutputFormat | Literal["pairs"] = "tsv"
+    workbench: Bench,
+    id: Identifier,
+    to: OutputFormat | Literal["pairs"] = "tsv",
+    tags: bool = False,
 ) -> Response:
-    """The document in an output format, or its checked `pairs` for `normalizer train`."""
+    """The document in an output format, or its checked `pairs` for `normalizer train`.
+
+    `tags` adds lemmas and tags to tables, TEI and JSON Lines.
+    CoNLL-U and vertical always have them.
+    """
+    workbench.normalizer.signature(tags=tags)  # Raises if the model has none to give.
     with workbench.reading(id) as document:
-        return export(workbench, document, to)
+        return export(workbench, document, to, tags=tags)

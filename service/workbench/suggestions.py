@@ -12,6 +12,8 @@ from itertools import islice
 from msgspec.structs import replace
 
 from normalizer import Unit
+from normalizer.context.modernity import OBSERVED_REACH
+from normalizer.context.tagging import REACH as TAGGING_REACH
 from normalizer.results import DOUBTFUL_BELOW
 
 from ..database import StorageError
@@ -22,7 +24,6 @@ from .records import Page, Word
 from .spellings import search_key
 from .words import UNDECIDED
 
-_CONTEXT_WORDS = 3
 _PAGES_PER_BATCH = 25
 _CATCH_UP_WORDS = 1_000
 _SETTLED_CONFIDENCE = 0.95
@@ -77,7 +78,7 @@ class Workbench:
         while batch := list(islice(remaining, _PAGES_PER_BATCH)):
             pages = [document.page(number) for number in batch]
             old = [word for page in pages for word in page.words]
-            rescored = self._rescore(document, [page.words for page in pages])
+            rescored = self._tagged(self._rescore(document, [page.words for page in pages]))
             self._store(document, old, [word for words in rescored for word in words], batch)
             for page, words in zip(pages, rescored, strict=True):
                 page.words = words
@@ -87,8 +88,8 @@ class Workbench:
                 yield page
 
     def scattered(self, document: StoredDocument, words: Sequence[Word]) -> list[Word]:
-        """Words from all over a document, each rescored between its neighbours."""
-        contexts = [document.words.around(word, _CONTEXT_WORDS) for word in words]
+        """Words from all over a document, each rescored as on its page."""
+        contexts = [document.words.context(word, OBSERVED_REACH) for word in words]
         runs = [[*left, word, *right] for word, (left, right) in zip(words, contexts, strict=True)]
         rescored = [
             # So few neighbours cannot show that a passage is in another language.
@@ -104,9 +105,13 @@ class Workbench:
         word = document.words.covering(start)
         if word is None or word.start != start:
             raise NotFoundError(f"No word of document {document.id} starts at {start}.")
-        before, after = document.words.around(word, _CONTEXT_WORDS)
-        (run,) = self._rescore(document, [[*before, word, *after]], explain=True)
-        return replace(word, candidates=run[len(before)].candidates)
+        before, after = document.words.context(word, OBSERVED_REACH + TAGGING_REACH)
+        (run,) = self._tagged(self._rescore(document, [[*before, word, *after]], explain=True))
+        return (
+            replace(word, candidates=run[len(before)].candidates)
+            if word.foreign
+            else run[len(before)]
+        )
 
     def refresh(self, document_id: int, most_pages: int | None = None) -> None:
         """Bring the stored suggestions up to date."""
@@ -132,6 +137,21 @@ class Workbench:
             return [[] for _ in runs]
         units = iter(self._learners.of(document.id).normalize(document, tokens, explain=explain))
         return [[with_suggestion(word, next(units)) for word in run] for run in runs]
+
+    def _tagged(self, runs: list[list[Word]]) -> list[list[Word]]:
+        """With the tags of the forms that they have now, be they suggested or typed."""
+        if not self.normalizer.has_tags:
+            return runs
+        # The text only has to show where one run ends and the next begins.
+        units = [
+            Unit(
+                "", word.normalized, 1, (), 2 * number, 2 * number, word.kind, word.is_left_foreign
+            )
+            for number, run in enumerate(runs)
+            for word in run
+        ]
+        tagged = iter(self.normalizer.tag("\n\n" * len(runs), units))
+        return [[replace(word, words=next(tagged).words) for word in run] for run in runs]
 
     def _store(
         self,

@@ -15,7 +15,7 @@ UNDECIDED = "status = 'suggested' AND kind != 'punctuation'"
 BY_SPELLING = "INDEXED BY words_by_spelling"
 """Without statistics SQLite prefers the primary key, and so would scan the whole document."""
 
-_FIELDS = [name for name in Word.__struct_fields__ if name != "candidates"]
+_FIELDS = [name for name in Word.__struct_fields__ if name not in ("candidates", "words")]
 _COLUMNS = ", ".join(f'"{name}"' for name in _FIELDS)
 _ON_PAGE = """start >= (SELECT start FROM pages WHERE document = ?1 AND number = ?2) AND start <
     coalesce((SELECT start FROM pages WHERE document = ?1 AND number = ?2 + 1), 1 << 62)"""
@@ -71,6 +71,19 @@ class Words:
     def around(self, word: Word, count: int) -> tuple[list[Word], list[Word]]:
         before = self.select("start < ?", word.start, order="start DESC", limit=count)
         return before[::-1], self.select("start > ?", word.start, limit=count)
+
+    def context(self, word: Word, count: int) -> tuple[list[Word], list[Word]]:
+        """Its page up to so many words on each side, with whatever stands between them."""
+
+        def side(beyond: str, within: str, direction: str) -> list[Word]:
+            edge = f"""SELECT start FROM words WHERE document = ?1 AND start {beyond} ?3
+                AND {_ON_PAGE} AND kind = 'word'
+                ORDER BY start {direction} LIMIT 1 OFFSET {count - 1:d}"""
+            limit = "-1" if direction == "DESC" else "1 << 62"
+            condition = f"start {beyond} ?3 AND start {within} coalesce(({edge}), {limit})"
+            return self.select(f"{condition} AND {_ON_PAGE}", word.page, word.start)
+
+        return side("<", ">=", "DESC"), side(">", "<=", "ASC")
 
     def spelled(
         self, spelling: str, condition: str, *values: object, limit: int = -1

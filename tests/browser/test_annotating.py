@@ -227,3 +227,13 @@ def test_a_long_document_draws_only_what_is_near_and_reopens_at_the_same_word(se
         desk.page.get_by_role("link", name="All documents").click()
     elsewhere = new_desk().open(manuscript)
     expect(elsewhere.page.locator("[aria-current]")).to_have_attribute("data-start", start)
+
+
+def test_the_lemma_and_tag_of_a_typed_form_are_shown(desk):
+    desk.visit("ember")
+    expect(desk.page.locator(".analyses")).to_contain_text("ember NOUN Case=Nom")
+    desk.type("lovakat")
+    desk.press("Enter")
+    desk.saved()
+    desk.visit("ember")
+    expect(desk.page.locator(".analyses")).to_have_text("ló NOUN Case=Acc Number=Plur")

@@ -32,15 +32,16 @@ def clause(model):
     return ClauseTrainer(sentences, model.search.alphabet, None).clause(sentences[:50])
 
 
-def lead(model, clause, words, broken_at=0):
+def lead(model, clause, words, broken_at=0, paused_at=-1):
     """How much better *levelét* fits than *levelet*, where the text has the latter."""
     keys = sorted(set(words))
     nbest = Pipeline(model, Options()).rank(keys)
     follows = ~np.isin(np.arange(len(words)), (0, broken_at))
-    passage = Passage(np.array(list(map(keys.index, words))), follows, *[follows & False] * 2)
+    paused = np.arange(len(words)) == paused_at
+    passage = Passage(np.array(list(map(keys.index, words))), follows, paused, follows & False)
     lattice = lattice_of(passage, prune(nbest))
     here = lattice.position == words.index("levelet")
-    fits = clause_fits(clause, None, nbest, lattice)[here]
+    fits = clause_fits(clause, nbest, lattice)[here]
     by_form = dict(zip(nbest.forms(lattice.candidate[here]), fits, strict=True))
     return by_form["levelét"] - by_form["levelet"]
 
@@ -57,3 +58,14 @@ def test_nothing_counts_beyond_the_reach_or_across_a_break(model, clause):
     near = ["itt", "levelet"]
     assert lead(model, clause, ["király", *near], 1) == lead(model, clause, near)
     assert lead(model, clause, ["király", *near]) != lead(model, clause, near)
+
+
+def test_punctuation_is_part_of_the_clause(model):
+    chance = random.Random(0)
+    sentences = [
+        ["ma", *before, word, *chance.choices(FILLERS, k=2)]
+        for before, word in [([""], "levelét"), ([], "levelet")] * 6000
+    ]
+    clause = ClauseTrainer(sentences, model.search.alphabet, None).clause(sentences[:50])
+    words = ["ma", "levelet", "itt"]
+    assert lead(model, clause, words, paused_at=1) > 0 > lead(model, clause, words)

@@ -7,9 +7,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from normalizer import InputError, Normalizer
+from normalizer import AnalysedWord, InputError, Normalizer
 from normalizer.formats.modern import TaggedWord
 from normalizer.formats.source import Source
+from normalizer.grammar.analyser import measured
 from normalizer.grammar.automaton import NO_PARSE, parse
 from normalizer.numeric.sequences import Alphabet
 from normalizer.storage.parameters import load_model
@@ -99,9 +100,15 @@ def test_a_word_list_gives_new_stems_but_neither_misspellings_nor_stray_words(to
 def test_a_form_of_several_words_is_as_good_as_its_worst(toy):
     forms = "talo kylässä,talo kylässa,,talo,kylässä,talo-kylä"
     assert analyses(toy, forms)[:3] == ["talo NOUN Nom; kylä NOUN Ine", None, None]
-    measures = toy.measure(ALPHABET.encode(forms.split(",")))
+    measures = measured(toy, ALPHABET.encode(forms.split(","))).numbers
     assert measures[:, 0].tolist() == [1, 0, 0, 1, 1, 1]
     assert measures[0, 1] == measures[3:5, 1].min()
+
+
+def test_only_forms_with_one_lemma_and_tag_are_variants(hungarian):
+    forms = ["őt", "őtet", "kézzel", "kézvel", "engem", "kézben", "lábbal", "megmond", "elmond"]
+    analysis = measured(hungarian.analyser, hungarian.alphabet.encode(forms)).analysis.tolist()
+    assert [analysis.index(each) for each in analysis] == [0, 0, 2, 2, 4, 5, 6, 7, 8]
 
 
 def test_an_analyser_that_has_been_used_can_go_to_a_worker(toy):
@@ -150,6 +157,9 @@ def test_training_sets_another_languages_table_aside(tmp_path):
     assert any("grammar.txt is not used" in note for note in manifest.notes)
     best = Normalizer(tmp_path / "model").suggest("vvorked")[0]
     assert (best.form, best.known, best.analysis) == ("worked", True, "work VERB Tense=Past")
+    first, second = Normalizer(tmp_path / "model").normalize("vvorked talking", tags=True).units
+    assert first.words == (AnalysedWord("worked", "work", "VERB", "Tense=Past"),)
+    assert second.words == (AnalysedWord("talking", "talk", "VERB", "VerbForm=Ger"),)
 
 
 @pytest.mark.parametrize("row", ["walked\twalk\tVERB", "walk\twalk\tVERB", "1\t1\tNUM", "a\tb\tc"])
@@ -170,6 +180,10 @@ def hungarian():
     ("form", "analysis"),
     [
         ("mondá", "mond VERB Narr.3Sg.Def"),
+        ("mondja", "mond VERB Pres.3Sg.Def"),
+        ("kezdetében", "kezdet NOUN Sg.Poss3Sg.Ine"),
+        ("mikoron", "mikor ADV Rel"),
+        ("ellenem", "ellen PRON Prs.1Sg"),
         ("mondand", "mond VERB Fut.3Sg.Indef"),
         ("mondnak", "mond VERB Pres.3Pl.Indef"),
         ("mondván", "mond ADV Conv"),
@@ -187,7 +201,7 @@ def hungarian():
         ("őtet", "ő PRON Prs.3Sg.Acc"),
         ("énnekem", "én PRON Prs.1Sg.Dat"),
         *((form, None) for form in ("kivánta", "kivánja", "dücsöséges", "küszőbb", "kézek")),
-        ("megjegyzes", None),
+        *((form, None) for form in ("megjegyzes", "közébb", "nek", "nál")),
     ],
 )
 def test_hungarian(hungarian, form, analysis):

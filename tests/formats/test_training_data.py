@@ -117,17 +117,27 @@ def test_verses_are_joined_by_locus_and_occurrence(save, tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        "Az úr\nment. 12 Jött-e?",
+        "Az úr, –\nment. 12 Jött-e?",
         "# global.columns = FORM LEMMA\nAz\taz\núr\túr\n#\t#\nment\tmegy\n.\t.\n\nJött-e\tjön\n",
         "# text = Az úr ment\n"
         + "".join(
             row and row + "\t_" * 8 + "\n" or "\n"
-            for row in ["1\tAz", "2-3\túr", "2\tú", "3\tr", "3.1\tvan", "4\tment", "", "1\tJött-e"]
+            for row in [
+                "1\tAz",
+                "2-3\túr",
+                "2\tú",
+                "3\tr",
+                "3.1\tvan",
+                "4\t,",
+                "5\tment",
+                "",
+                "1\tJött-e",
+            ]
         ),
     ],
 )
 def test_modern_sentences(save, text):
-    assert read_modern(save(text)).sentences == [["Az", "úr", "ment"], ["Jött-e"]]
+    assert read_modern(save(text)).sentences == [["Az", "úr", "", "ment"], ["Jött-e"]]
 
 
 @pytest.mark.parametrize(

@@ -166,16 +166,12 @@ def test_conllu_keeps_its_tokens_sentences_and_annotations():
 
 
 def test_vertical_has_documents_pages_and_sentences():
-    assert written(read("az ki-\nraly. Ment <\n\fel", "a&b.txt"), "vertical").decode().split(
-        "\n"
-    ) == [
-        '<doc id="a&amp;b">',
-        *(
-            '<page n="1">',
-            '<s n="1">',
-            "az\tAZ\t0.900\tp. 1 l. 1",
-            "kiraly\tKIRALY\t0.500\tp. 1 l. 1",
-        ),
+    lines = written(read("az ki-\nraly. Ment <\n\fel", "a&b.txt"), "vertical").decode().split("\n")
+    untagged = "\t_\t_\t_"
+    assert all(line.endswith(untagged) for line in lines if "\t" in line)
+    assert [line.removesuffix(untagged) for line in lines] == [
+        *('<doc id="a&amp;b">', '<page n="1">', '<s n="1">'),
+        *("az\tAZ\t0.900\tp. 1 l. 1", "kiraly\tKIRALY\t0.500\tp. 1 l. 1"),
         *("<g/>", ".\t.\t0.900\tp. 1 l. 2", "</s>"),
         *('<s n="2">', "Ment\tMENT\t0.900\tp. 1 l. 2", "&lt;\t&lt;\t0.900\tp. 1 l. 2", "</s>"),
         *("</page>", '<page n="2">', '<s n="2">', "el\tEL\t0.900\tp. 2 l. 1", "</s>", "</page>"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from normalizer.formats.edition import Edition, other_forms
+from normalizer.formats.edition import Edition, other_forms, tag_cells
 from normalizer.formats.tables import names
 from normalizer.formats.tables.escaping import escape, on_one_line
 from normalizer.formats.tables.work import ALTERNATIVE_SEPARATOR
@@ -18,7 +18,8 @@ def export_rows(edition: Edition) -> Iterator[tuple[list[str], bool]]:
     A row of the input that has no text still gets a row, so that its other cells are kept.
     """
     document = edition.document
-    own = _COLUMNS + (() if edition.decisions is None else _DECISION_COLUMNS)
+    own = _COLUMNS + names.TAGS * edition.is_tagged
+    own += () if edition.decisions is None else _DECISION_COLUMNS
     keys = [names.key(name) for name in document.columns]
     carried = [index for index in document.other_columns if keys[index] != "locus"]
     header = [document.columns[index] + " (input)" * (keys[index] in own) for index in carried]
@@ -37,6 +38,8 @@ def export_rows(edition: Edition) -> Iterator[tuple[list[str], bool]]:
                 edition.confidence(unit),
                 on_one_line(ALTERNATIVE_SEPARATOR.join(other_forms(unit))),
             ]
+            if edition.is_tagged:
+                row += map(on_one_line, tag_cells(unit.words))
             if decision := edition.decision(unit):
                 uncorrected = row[1] if decision.transcription else ""
                 row[1] = on_one_line(decision.transcription) or row[1]

@@ -22,6 +22,7 @@ LOCUS = (
 )
 """From the largest part of a book to the smallest."""
 NOTES = frozenset({"note", "notes", "comment", "comments", "remark", "megjegyzés", "jegyzet"})
+TAGS = ("lemma", "upos", "feats")
 WEIGHT = frozenset({"weight", "súly"})
 KNOWN = TEXT.union(TEXT_SYNONYMS, NORMALIZED, LOCUS, NOTES, WEIGHT)
 

@@ -1,6 +1,7 @@
 """The output formats. A new format is a new module here, with the members of `Writer`."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain, islice
 from pathlib import PurePath
 from typing import TYPE_CHECKING, BinaryIO, Protocol, cast
 
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 NAMES = format_names(__path__)
 IN_PLACE = {"page": "PcGts", "alto": "alto"}
 """These give the user's own file back, and so need an input with this root element."""
+ALWAYS_TAGGED = ("conllu", "vertical")
+"""Their units get lemmas and tags unasked, if the model has any to give."""
+NEVER_TAGGED = ("text", "html", *IN_PLACE)
 
 
 class Writer(Protocol):
@@ -92,4 +96,8 @@ def write_settled(
     from normalizer.formats.edition import Edition
 
     _check(document, format)
-    writer(format).write(Edition(document, units, decisions or document.decisions or None), stream)
+    rest = iter(units)
+    first = list(islice(rest, 1))
+    is_tagged = any(unit.words is not None for unit in first)
+    decisions = decisions or document.decisions or None
+    writer(format).write(Edition(document, chain(first, rest), decisions, is_tagged), stream)

@@ -1,6 +1,7 @@
-"""CoNLL-U (universaldependencies.org/format.html): FORM is the original, and MISC has the rest.
+"""CoNLL-U (universaldependencies.org/format.html): FORM is the original, LEMMA, UPOS and
+FEATS describe its normalization, and MISC has the rest.
 
-A CoNLL-U source is written again as it is, with the normalization added.
+A CoNLL-U source is written again as it is, with the normalization and any missing tags added.
 """
 
 import re
@@ -12,7 +13,8 @@ from typing import BinaryIO
 from normalizer.formats.edition import Edition, write_strings
 from normalizer.formats.sentences import SentenceUnit, running_text, sentences
 from normalizer.formats.tables.escaping import on_one_line
-from normalizer.formats.treebank import DECLARATION, Treebank, misc_value
+from normalizer.formats.treebank import DECLARATION, Row, Treebank, misc_value
+from normalizer.results import Unit
 from normalizer.text.marks import unbroken
 
 EXTENSIONS = (".conllu",)
@@ -20,6 +22,7 @@ MEDIA_TYPE = "text/plain; charset=utf-8"
 SHOWS_CANDIDATES = False
 
 _TEXT_NORM = re.compile(r"#\s*text_norm\s*=")
+_TAG_COLUMNS = ("LEMMA", "UPOS", "FEATS")
 _OWN_KEYS = {"Norm", "Confidence", "Doubtful", "Status", "Annotator", "Note", "Transcription"}
 
 
@@ -47,21 +50,27 @@ def _block(edition: Edition, number: int, sentence: list[SentenceUnit]) -> str:
         parts = unit.normalized.split()
         if len(parts) > 1 and " " not in form:
             rows.append(f"{count + 1}-{count + len(parts)}\t{form}" + "\t_" * 7 + f"\t{misc}\n")
-            for part in parts:
-                rows.append(_row(count := count + 1, part, word, f"Norm={_value(part)}"))
+            for index, part in enumerate(parts):
+                tags = _tags(unit, part, index)
+                rows.append(_row(count := count + 1, part, tags, f"Norm={_value(part)}"))
         else:
-            rows.append(_row(count := count + 1, form, word, misc))
+            rows.append(_row(count := count + 1, form, _tags(unit, form), misc))
         forms.append(form)
     text = running_text(sentence, forms)
     return f"# sent_id = {number}\n# text = {text}\n{_text_norm(sentence)}{''.join(rows)}\n"
 
 
-def _row(number: int, form: str, word: SentenceUnit, misc: str) -> str:
+def _row(number: int, form: str, tags: tuple[str, str, str], misc: str) -> str:
+    return f"{number}\t{form}\t{tags[0]}\t{tags[1]}\t_\t{tags[2]}\t_\t_\t_\t{misc}\n"
+
+
+def _tags(unit: Unit, form: str, index: int = 0) -> tuple[str, str, str]:
     """The validator allows no empty UPOS, and X is the tag of a word that has none."""
-    unit = word.unit
-    tag = "PUNCT" if unit.kind == "punctuation" else "NUM" if form[0].isdigit() else "X"
-    features = "Foreign=Yes" if unit.foreign else "_"
-    return f"{number}\t{form}\t_\t{tag}\t_\t{features}\t_\t_\t_\t{misc}\n"
+    if unit.words:
+        word = unit.words[index]
+        return on_one_line(word.lemma), word.upos, word.feats or "_"
+    upos = "PUNCT" if unit.kind == "punctuation" else "NUM" if form[0].isdigit() else "X"
+    return "_", upos, "Foreign=Yes" if unit.foreign else "_"
 
 
 def _text_norm(sentence: list[SentenceUnit]) -> str:
@@ -109,12 +118,27 @@ def _annotated(edition: Edition, treebank: Treebank) -> Iterator[str]:
             # A token that an annotator has joined to the one before it has no form of its own.
             words = by_start.get(next(starts))
             own = _normalization(edition, words) if words else "Norm=_"
+            if words and words[0].unit.words:
+                _add_tags(treebank, row, words[0].unit, cells)
             cells[misc] = "|".join([own, *(entry for entry in kept if entry.strip("_ "))])
             yield "\t".join(cells) + "\n"
             position = row.index + 1
     last = max((index for index in range(position, len(lines)) if lines[index].strip()), default=-1)
     yield from copied(last + 1)
     yield "\n" * bool(treebank.sentences)
+
+
+def _add_tags(treebank: Treebank, row: Row, unit: Unit, cells: list[str]) -> None:
+    """The file's own tags stay, unless they are those of a guess that has been corrected since."""
+    if "-" in treebank.cell(row, "ID"):  # The tags of a multiword token are those of its parts.
+        return
+    misc = treebank.misc(row)
+    is_outdated = "Confidence" in misc and misc.get("Norm") != unit.normalized
+    has_lemma = treebank.cell(row, "LEMMA").strip("_ ")
+    for name, tag in zip(_TAG_COLUMNS, _tags(unit, unit.normalized), strict=True):
+        is_missing = not has_lemma and treebank.cell(row, name).strip() in ("", "_", "X")
+        if name in treebank.columns and (is_missing or is_outdated):
+            cells[treebank.columns.index(name)] = tag
 
 
 def _value(text: str) -> str:

@@ -1,5 +1,7 @@
 """TEI P5: each word becomes `<choice><orig/><reg cert=""/></choice>`.
 
+The `<reg>` of a tagged unit holds a `<w lemma pos msd>` for each of its words.
+
 A TEI input is edited in place: tags are only added, so dropping each new `<reg>` and unwrapping
 its `<choice>` and `<orig>` gives the input back.
 """
@@ -52,9 +54,10 @@ def _edited(edition: Edition, markup: Markup) -> Iterator[str]:
     markup = current_markup(edition.document, markup)
     locator = Locator(markup)
     settled = {unit.start for unit in edition.document.settled}
-    position = left_out = 0
+    position = left_out = untagged = 0
     for unit in edition.units:
         decision = edition.decision(unit)
+        untagged += unit.start in settled and unit.kind == "word" and not unit.foreign
         if unit.start in settled or not _takes_choice(unit, decision):
             continue
         fragments = locator.fragments(unit.start, unit.end)
@@ -62,7 +65,7 @@ def _edited(edition: Edition, markup: Markup) -> Iterator[str]:
         for index, (start, end, parent) in enumerate(fragments):
             yield markup.xml[position:start]
             # A word that the markup cuts has its whole normalization in its first fragment.
-            form, shown = ("", None) if index else (unit.normalized, decision)
+            form, shown = ("", None) if index else (_form(unit, parent.prefix), decision)
             yield _choice(markup.xml[start:end], form, _cert(edition, unit), shown, parent.prefix)
             # A comment keeps a note of the source from being taken for the annotator's.
             if shown and not shown.note and markup.xml.startswith(f"<{parent.prefix}note>", end):
@@ -72,6 +75,10 @@ def _edited(edition: Edition, markup: Markup) -> Iterator[str]:
     if left_out:
         edition.document.source.notes.add(
             f"{counted(left_out, 'word')} left without a <reg>, where TEI allows no <choice>"
+        )
+    if untagged and edition.is_tagged:
+        edition.document.source.notes.add(
+            f"{counted(untagged, 'word')} left without tags, since the file had normalized them"
         )
 
 
@@ -92,7 +99,7 @@ def _composed(edition: Edition) -> Iterator[str]:
         original = milestones.inside(unit)
         decision = edition.decision(unit)
         if _takes_choice(unit, decision):
-            yield between + _choice(original, unit.normalized, _cert(edition, unit), decision)
+            yield between + _choice(original, _form(unit), _cert(edition, unit), decision)
         else:
             marked = f'<foreign cert="{_cert(edition, unit)}">{original}</foreign>'
             yield between + (marked if unit.foreign else original)
@@ -152,6 +159,18 @@ def _cert(edition: Edition, unit: Unit) -> str:
     return edition.confidence(unit).replace("1.000", "1")
 
 
+def _form(unit: Unit, prefix: str = "") -> str:
+    """The content of the unit's `<reg>`."""
+    if not unit.words:
+        return escape_text(unit.normalized)
+    return " ".join(
+        f'<{prefix}w lemma="{escape_attribute(word.lemma)}" pos="{word.upos}"'
+        + (f' msd="{escape_attribute(word.feats)}"' if word.feats else "")
+        + f">{escape_text(word.form)}</{prefix}w>"
+        for word in unit.words
+    )
+
+
 def _choice(
     original: str, form: str, cert: str, decision: Decision | None, prefix: str = ""
 ) -> str:
@@ -165,7 +184,7 @@ def _choice(
         if decision.note:
             note = f"<{prefix}note>{escape_text(decision.note)}</{prefix}note>"
     # An empty element is written as lxml would, so that a second run gives the same bytes.
-    content = f">{escape_text(form)}</{prefix}reg>" if form else "/>"
+    content = f">{form}</{prefix}reg>" if form else "/>"
     return (
         f"<{prefix}choice><{prefix}orig>{original}</{prefix}orig>{correction}"
         f"<{prefix}reg{attributes}{content}</{prefix}choice>{note}"

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from msgspec.structs import astuple
 
 from normalizer.formats.document import Decision
-from normalizer.formats.edition import Edition, write_strings
+from normalizer.formats.edition import Edition, tag_cells, write_strings
 from normalizer.formats.safe_xml import escape_attribute, escape_text
 from normalizer.formats.sentences import SentenceUnit, sentences
 from normalizer.formats.tables.escaping import on_one_line
@@ -45,5 +45,6 @@ def _token(edition: Edition, word: SentenceUnit) -> str:
     if edition.decisions is not None:
         cells += astuple(edition.decision(unit) or Decision(""))
     cells += (place.cells[index] for index in edition.document.other_columns)
+    cells += tag_cells(unit.words)
     line = "\t".join(escape_text(on_one_line(cell)) or "_" for cell in cells)
     return f"{line}\n" if word.space_after else f"{line}\n<g/>\n"

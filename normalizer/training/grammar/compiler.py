@@ -13,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from normalizer.errors import InputError
-from normalizer.grammar.analyser import NO_LEMMA, NOT_IN_LEMMA, Analyser, Strings
+from normalizer.grammar.analyser import Analyser
 from normalizer.grammar.automaton import FINAL, START, Automaton
+from normalizer.grammar.measures import NO_LEMMA, NOT_IN_LEMMA
 from normalizer.grammar.tags import merged_tag
-from normalizer.numeric.sequences import Alphabet, Array, Sequences, code_points, offsets
+from normalizer.numeric.sequences import Alphabet, Array, Sequences, Strings, offsets
 from normalizer.numeric.trie import build_trie
 from normalizer.training.grammar.table import END, FIRST_CLASS, Classes, Stem, Suffix, Table
 
@@ -35,6 +36,8 @@ _MOST_STATES = 1 << 16
 
 class Compiled(NamedTuple):
     automaton: Automaton
+    state: Array
+    """The state that each arc leaves."""
     stem: Array
     """The number of each arc's stem, or -1."""
     chain: Array
@@ -86,6 +89,17 @@ class Compiler:
                         arcs += self._arcs_of_stem(state, number, stem, then)
         self._expand_pending()
         return self._packed(arcs + self._suffix_arcs, stems)
+
+    def endings(self, upos: str = "") -> set[str]:
+        """The table's suffixes in every harmony, or only those that make this part of speech."""
+        rows = (r for name, some in self.table.classes.items() if name != FIRST_CLASS for r in some)
+        harmonies = list(self.table.letters.values()) or [{}]
+        return {
+            row.morph.translate(letters)
+            for row in rows
+            if row.tag.startswith(upos)
+            for letters in harmonies
+        }
 
     def _arcs_of_stem(self, state: int, number: int, stem: Stem, then: Classes) -> list[_Arc]:
         forms = self._forms(stem.surface, then, stem.harmony)
@@ -170,7 +184,9 @@ class Compiler:
             cost=np.zeros(len(arcs), np.float32),
         )
         chains, harmonies = map(list, zip(*self._chains, strict=True))
-        return Compiled(automaton, stem[order], chain[order], harmonies, stems, chains)
+        return Compiled(
+            automaton, source[order], stem[order], chain[order], harmonies, stems, chains
+        )
 
 
 def analyser_of(compiled: Compiled, table: Table, alphabet: Alphabet) -> Analyser:
@@ -193,9 +209,5 @@ def analyser_of(compiled: Compiled, table: Table, alphabet: Alphabet) -> Analyse
     rows = np.where(compiled.stem < 0, compiled.chain, len(of_chains) + compiled.stem)
     lemma, tag = np.array(of_chains + of_stems, np.int32)[rows].T.copy()
     labels = [" ".join(pair) for pair in table.labels.items()]
-    texts = _stored(list(lemmas)), _stored(list(tags)), _stored(labels)
+    texts = Strings.of(list(lemmas)), Strings.of(list(tags)), Strings.of(labels)
     return Analyser(compiled.automaton, lemma, tag, *texts, alphabet.encode(["-"]).symbols)
-
-
-def _stored(texts: list[str]) -> Strings:
-    return Strings(code_points("".join(texts)), offsets(list(map(len, texts))))

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from functools import reduce
+from functools import partial
 
 import numpy as np
 
@@ -13,21 +13,24 @@ from normalizer.grammar.analyser import Analyser
 from normalizer.grammar.automaton import parse
 from normalizer.numeric.sequences import Alphabet
 from normalizer.training.grammar.compiler import Compiled, Compiler, analyser_of
-from normalizer.training.grammar.costs import tagged_arc_counts, with_costs
+from normalizer.training.grammar.costs import with_costs
+from normalizer.training.grammar.misspellings import folded, unaccented, well_spelled
 from normalizer.training.grammar.stems import Lemma, find_paradigms
 from normalizer.training.grammar.table import END, FIRST_CLASS, Stem, Table
-from normalizer.training.grammar.tagged import add_learned_endings, cleaned, without_unaccented
+from normalizer.training.grammar.tagged import add_learned_endings, cleaned, lemma_likeness
 
 _RARE = 10
 """A rarer tagged lemma may be a slip of the writer's or the tagger's."""
 _SLIP_RATIO = 5
 _LEAST_FORMS = 4
 """How many words that nothing else explains make a new stem. One of the pairs counts twice."""
-_FOR_LEMMA, _FOR_FORM, _FOR_NAME, _FOR_GUESS = 20, 50, 100, 100
+_FOR_LEMMA, _FOR_FORM, _FOR_NAME, _FOR_GUESS = 20, 50, 100, 50
 """The credibility that a tagged lemma, a whole form, a tagged name and an untagged lemma need."""
 _MODERN_PER_NORMALIZED = 30
 """So many occurrences in modern text vouch for a form as much as one in the pairs."""
 _LEAST_COMPOUNDS = 4
+_LEAST_LIKENESS = 0.04
+"""Of the tagged words that end as a new lemma does, this share must be lemmas of its class."""
 _SHORTEST_MEMBER = 3
 
 
@@ -43,13 +46,22 @@ class GrammarLearner:
         alphabet: Alphabet,
     ) -> None:
         self._table, self._counts, self._names = table, counts, names
-        self._tagged = without_unaccented(cleaned(tagged, table, alphabet), counts)
-        self._lemma_counts = Counter[Lemma]()
-        for (_, text, tag), count in self._tagged.items():
-            self._lemma_counts[Lemma(text, tag.partition("|")[0])] += count
+        is_slip, tagged = unaccented(counts), cleaned(tagged, table, alphabet)
+        self._tagged = Counter({word: n for word, n in tagged.items() if not is_slip(word.form)})
+        self._lemma_counts, self._inflected = Counter[Lemma](), Counter[Lemma]()
+        for (form, text, tag), count in self._tagged.items():
+            lemma = Lemma(text, tag.partition("|")[0])
+            self._lemma_counts[lemma] += count
+            self._inflected[lemma] += count * (form != text)
         add_learned_endings(table, self._tagged)
         self._compiler = Compiler(table, alphabet)
-        paradigms = find_paradigms(self._compiler, self._tagged_lemmas(), counts)
+        paradigms = find_paradigms(
+            self._compiler,
+            self._tagged_lemmas(),
+            {word: count for word, count in counts.items() if not is_slip(word)},
+            {(word.form, word.lemma) for word in self._tagged},
+        )
+        self._lemmas = set(paradigms)
         self._stems = table.stems + [stem for each in paradigms.values() for stem in each.stems]
         self._stems += self._first_members(paradigms)
         regular = self._compiler.compile(self._stems)
@@ -68,9 +80,11 @@ class GrammarLearner:
         trusted = (w for w, count in counts.items() if count > 1 or w in attested)
         unknown = self._well_spelled(self._first, self._unknown(self._first, trusted), attested)
         stems, rest = self._new_stems({word: counts[word] for word in unknown}, attested)
+        endings = self._compiler.endings()
         listed = [
             word
             for word in rest
+            if word in attested or word not in endings
             if _is_credible(
                 word, attested.get(word, 0) + counts[word] // _MODERN_PER_NORMALIZED, _FOR_FORM
             )
@@ -81,36 +95,53 @@ class GrammarLearner:
         compiled = self._compiler.compile(self._stems + stems)
         # The normalized words are few beside the modern ones, but are what will be met.
         balance = np.clip(sum(self._counts.values()) / max(sum(attested.values()), 1), 1, 30)
-        weights = np.array([n + (balance - 1) * attested.get(w, 0) for w, n in counts.items()])
+        weights = {w: n + (balance - 1) * attested.get(w, 0) for w, n in counts.items()}
         alphabet = self._compiler.alphabet
         analyser = analyser_of(compiled, self._table, alphabet)
-        tagged = tagged_arc_counts(analyser, self._tagged, alphabet)
-        forms = {word.form for word in self._tagged}
-        words, is_new = alphabet.encode(list(counts)), np.array([w not in forms for w in counts])
-        weighted = with_costs(compiled, self._table, tagged, words, weights, is_new)
+        weighted = with_costs(compiled, self._table, analyser, alphabet, self._tagged, weights)
         return replace(analyser, automaton=weighted)
-
-    def _folded(self, word: str) -> str:
-        return reduce(lambda text, pair: text.replace(*pair), self._table.confused.items(), word)
 
     def _tagged_lemmas(self) -> list[Lemma]:
         """All but the table's own, with or without a prefix, and what look like slips."""
         counts, commonest, inflected = self._lemma_counts, Counter[str](), Counter[str]()
+        table, endings = self._table, self._compiler.endings()
         for (form, text, _), count in self._tagged.items():
             inflected[form] += count * (form != text)
         for (text, _), count in counts.items():
-            commonest[self._folded(text)] = max(commonest[self._folded(text)], count)
-        prefixes = ["", *(row.morph for row in self._table.classes.get(FIRST_CLASS, []))]
-        listed = {Lemma(p + s.lemma, s.upos) for s in self._table.stems for p in prefixes}
+            letters = folded(text, table.confused)
+            commonest[letters] = max(commonest[letters], count)
+        prefixes = ["", *(row.morph for row in table.classes.get(FIRST_CLASS, []))]
+        listed = {Lemma(p + s.lemma, s.upos) for s in table.stems for p in prefixes}
+        # Tagged text often cites a converb or the like as itself, and the table as its base.
+        derived = {
+            Lemma(text + ending, upos)
+            for upos in {lemma.upos for lemma in counts} - set(table.open)
+            for ending in self._compiler.endings(upos)
+            if len(ending) >= _SHORTEST_MEMBER
+            for text, base in counts
+            if base in table.open
+        }
+        whole = {s.surface for s in table.stems if s.then == (END,) and s.upos not in table.open}
         return [
             lemma
             for lemma, count in counts.items()
             if lemma not in listed
-            and (count >= _RARE or count * _SLIP_RATIO > commonest[self._folded(lemma.text)])
+            and lemma.upos not in table.closed
+            and (lemma.text not in whole or (lemma.upos in table.open and not self._is_bare(lemma)))
+            and (count >= _RARE or lemma.text not in endings)
+            and lemma not in derived
+            and (
+                count >= _RARE
+                or count * _SLIP_RATIO > commonest[folded(lemma.text, table.confused)]
+            )
             and (count >= _RARE or count > inflected[lemma.text])
             and _is_credible(lemma.text, count, _FOR_NAME if lemma.upos == "PROPN" else _FOR_LEMMA)
             and len(lemma.text) > (lemma.upos in self._table.open)
         ]
+
+    def _is_bare(self, lemma: Lemma) -> bool:
+        """Whether the tagged text hardly ever inflects it."""
+        return self._inflected[lemma] * _SLIP_RATIO < self._lemma_counts[lemma]
 
     def _first_members(self, lemmas: Collection[Lemma]) -> list[Stem]:
         """The lemmas that begin several compounds may begin more."""
@@ -144,29 +175,8 @@ class GrammarLearner:
     def _well_spelled(
         self, compiled: Compiled, unknown: Collection[str], attested: Mapping[str, int]
     ) -> list[str]:
-        """Without the misspellings of known words, unless the normalized texts prefer them.
-
-        A word that errs the other way (a long vowel for a short one) stays if it is commoner.
-        """
-        confused, counts = self._table.confused.items(), self._counts
-        twins = {
-            word: [
-                *(each for right, wrong in confused for each in _replaced(word, wrong, right)),
-                *(
-                    each
-                    for right, wrong in confused
-                    for each in _replaced(word, right, wrong)
-                    if counts.get(each, 0) >= counts.get(word, 0)
-                ),
-            ]
-            for word in sorted(unknown)
-        }
-        strange = set(self._unknown(compiled, {each for some in twins.values() for each in some}))
-        return [
-            word
-            for word, some in twins.items()
-            if all(attested.get(word, 0) > attested.get(w, 0) + 1 for w in some if w not in strange)
-        ]
+        unknown_among = partial(self._unknown, compiled)
+        return well_spelled(unknown, self._table.confused, self._counts, attested, unknown_among)
 
     def _new_stems(
         self, unknown: dict[str, int], attested: Mapping[str, int]
@@ -178,39 +188,50 @@ class GrammarLearner:
             second = bisect_left(listed, start) + 1
             return second < len(listed) and listed[second].startswith(start)
 
-        # A lemma may be spelled as a known word is, such as a verb of the same stem.
-        lemmas = {text for text, _ in self._lemma_counts}
+        likeness = lemma_likeness(self._tagged)
         guesses = [
             Lemma(word, upos)
-            for word in sorted(lemmas.union(unknown))
+            for word in sorted(
+                unknown.keys() | attested.keys() - {text for text, _ in self._lemmas}
+            )
             if word in attested or _is_credible(word, self._counts.get(word, 0), _FOR_GUESS)
-            if len(word) > 1
+            if len(word) >= _SHORTEST_MEMBER
             and (word in self._names or begins_several(word[: max(len(word) - 2, 3)]))
             for upos in self._table.open
             if (upos == "PROPN") == (word in self._names)
+            and (upos == "PROPN" or likeness(Lemma(word, upos)) >= _LEAST_LIKENESS)
         ]
-        paradigms = find_paradigms(self._compiler, guesses, unknown)
+        bases = self._without_prefixes()
+        paradigms = find_paradigms(self._compiler, [*guesses, *bases], unknown)
         stems, rest = [], dict(unknown)
-        for (word, upos), (some, forms) in sorted(
-            paradigms.items(), key=lambda p: -len(p[1].forms)
+        for lemma, (some, forms) in sorted(
+            paradigms.items(), key=lambda p: -len(p[1].forms) - np.log(likeness(p[0]))
         ):
             evidence = sum(1 + (form in attested) for form in forms if form in rest)
-            is_name = upos == "PROPN" and word in rest and len(word) >= _SHORTEST_MEMBER
-            if (word in rest or word in lemmas) and (evidence >= _LEAST_FORMS or is_name):
+            if lemma in bases:
+                is_stem = evidence >= _LEAST_FORMS / 2
+            elif lemma.text in unknown:
+                is_stem = lemma.text in rest and (evidence >= _LEAST_FORMS or lemma.upos == "PROPN")
+            else:  # Its own analysis may be a far-fetched one.
+                is_stem = evidence >= 2 * _LEAST_FORMS
+            if is_stem:
                 stems += some
                 for form in forms:
                     rest.pop(form, None)
         return stems, list(rest)
 
+    def _without_prefixes(self) -> dict[Lemma, None]:
+        """What a lemma is without its prefix is probably a lemma too."""
+        prefixes = {(r.morph, r.then[0][1:]) for r in self._table.classes.get(FIRST_CLASS, [])}
+        bases = {
+            Lemma(text[cut:], upos)
+            for text, upos in self._lemmas
+            for cut in range(1, len(text) - _SHORTEST_MEMBER + 1)
+            if (text[:cut], upos) in prefixes
+        }
+        return dict.fromkeys(sorted(bases - self._lemmas))
+
 
 def _is_credible(word: str, count: int, least: int) -> bool:
     """A short word needs more occurrences, since any two or three letters turn up somewhere."""
     return count * len(word) ** 2 >= least
-
-
-def _replaced(word: str, old: str, new: str) -> list[str]:
-    """With each occurrence replaced in turn, and with all of them."""
-    if old not in word:
-        return []
-    places = (at for at in range(len(word)) if word.startswith(old, at))
-    return [word.replace(old, new), *(word[:at] + new + word[at + len(old) :] for at in places)]

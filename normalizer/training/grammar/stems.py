@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ _WORDS_AT_ONCE, _MOST_PARSES = 4096, 96
 _SECOND_TYPE_SHARE = 0.3
 """A second type needs this much evidence of its own, against that which only the first has."""
 _SECOND_TYPE_FORMS = 2
+_BORROWED = 0.1
 _DEPARTURE = 2.0
 """The evidence by which an unusual type or harmony must beat the usual one."""
 
@@ -31,9 +32,12 @@ class Paradigm(NamedTuple):
 
 
 def find_paradigms(
-    compiler: Compiler, lemmas: Iterable[Lemma], counts: Mapping[str, int]
+    compiler: Compiler,
+    lemmas: Iterable[Lemma],
+    counts: Mapping[str, int],
+    tagged: Collection[tuple[str, str]] = (),
 ) -> dict[Lemma, Paradigm]:
-    """A lemma that no type fits is left out."""
+    """A lemma that no type fits is left out. `tagged` has forms with their lemmas."""
     table = compiler.table
     options = {
         lemma: [
@@ -49,10 +53,24 @@ def find_paradigms(
         forms[stem].add(word)
     weight = {word: math.log1p(count) for word, count in counts.items()}
 
-    def evidence(words: set[str]) -> float:
-        return math.fsum(map(weight.__getitem__, words))
+    regular = {form for form, _ in tagged}.union(
+        *(forms[some[0]] for some in options.values() if some and tagged)
+    )
 
     def paradigm(stems: list[Stem]) -> Paradigm:
+        def evidence(words: set[str]) -> float:
+            """Another lemma's regular form says little for an unusual type of this one."""
+            usual, lemma = forms[stems[0]], stems[0].lemma
+            return math.fsum(
+                weight[word]
+                * (
+                    1
+                    if word not in regular or word in usual or (word, lemma) in tagged
+                    else _BORROWED
+                )
+                for word in words
+            )
+
         best = max(stems, key=lambda s: evidence(forms[s]) + _DEPARTURE * (s is stems[0]))
         chosen, covered = [best], set(forms[best])
         for stem in sorted(stems, key=lambda s: -evidence(forms[s])):

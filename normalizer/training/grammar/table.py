@@ -71,6 +71,7 @@ class Table:
     retags: dict[str, str] = field(default_factory=dict)
     confused: dict[str, str] = field(default_factory=dict)
     open: list[str] = field(default_factory=list)
+    closed: list[str] = field(default_factory=list)
     compounds: list[tuple[str, str]] = field(default_factory=list)
 
     def harmonies_of(self, stem: str) -> list[str]:
@@ -137,6 +138,8 @@ class _Reader:
                 table.retags[old] = new.strip("-")
             case ["open", *names]:
                 table.open += names
+            case ["closed", *names]:
+                table.closed += names
             case ["compound", firsts, lasts]:
                 table.compounds += product(firsts.split(","), lasts.split(","))
             case ["type", tags, then, condition]:

@@ -3,20 +3,20 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable
 
-from normalizer.channel.spelling import plain
 from normalizer.formats.modern import TaggedWord
 from normalizer.grammar.tags import merged_tag
 from normalizer.numeric.sequences import Alphabet
 from normalizer.text.keys import modern_key
 from normalizer.training.grammar.compiler import CONDITION_REACH
+from normalizer.training.grammar.stems import Lemma
 from normalizer.training.grammar.table import END, UPOS, InflectionType, Suffix, Table
 
 _LEAST_LEMMAS = 3
 """An ending that fewer lemmas take is an irregularity of theirs."""
 _LETTERS_SEEN = 2
-_SLIP_RATIO, _TOO_COMMON_FOR_A_SLIP = 4, 30
+_ENDING_LETTERS = 4
 
 
 def cleaned(tagged: Counter[TaggedWord], table: Table, alphabet: Alphabet) -> Counter[TaggedWord]:
@@ -31,21 +31,23 @@ def cleaned(tagged: Counter[TaggedWord], table: Table, alphabet: Alphabet) -> Co
     return words
 
 
-def without_unaccented(
-    tagged: Counter[TaggedWord], counts: Mapping[str, int]
-) -> Counter[TaggedWord]:
-    """Some writers type no accents. Their words are far rarer than the accented spellings."""
-    commonest = Counter[str]()
-    for word, count in counts.items():
-        if count > _SLIP_RATIO:
-            letters = plain(word)
-            commonest[letters] = max(commonest[letters], count)
+def lemma_likeness(tagged: Counter[TaggedWord]) -> Callable[[Lemma], float]:
+    """The share of such lemmas among the distinct words that end alike."""
+    words, lemmas = Counter[str](), Counter[tuple[str, str]]()
+    for form, lemma, tag in tagged:
+        for length in range(_ENDING_LETTERS + 1):
+            ending = form[len(form) - length :]
+            words[ending] += 1
+            lemmas[ending, tag.partition("|")[0]] += form == lemma
 
-    def is_slip(form: str) -> bool:
-        count = counts.get(form, 1)
-        return count < _TOO_COMMON_FOR_A_SLIP and count * _SLIP_RATIO < commonest[form]
+    def likeness(lemma: Lemma) -> float:
+        share = 1.0
+        for length in range(_ENDING_LETTERS + 1):  # Each ending backs off to the shorter one.
+            ending = lemma.text[len(lemma.text) - length :]
+            share = (lemmas[ending, lemma.upos] + 2 * share) / (words[ending] + 2)
+        return share
 
-    return Counter({word: count for word, count in tagged.items() if not is_slip(word.form)})
+    return likeness
 
 
 def add_learned_endings(table: Table, tagged: Counter[TaggedWord]) -> None:

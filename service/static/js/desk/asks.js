@@ -137,14 +137,16 @@ export async function askExport(store) {
     { role: "radiogroup", "aria-label": t("upload.from") },
     offered.map(option),
   );
+  const tags = h("input", { type: "checkbox", name: "tags" });
   const to = await dialog({
     title: t("command.export"),
-    body: list,
+    body: [list, h("label.option", {}, tags, t("export.tags"))],
     submit: t("export.submit"),
     result: () => list.querySelector(":checked").value,
   });
   if (!to) return;
   remember("export", to);
-  const exporting = outbox.emptied().then(() => download(`documents/${store.id}/export`, { to }));
+  const query = { to, tags: tags.checked };
+  const exporting = outbox.emptied().then(() => download(`documents/${store.id}/export`, query));
   await whileBusy(t("export.busy"), exporting).catch(report);
 }

@@ -5,6 +5,25 @@ import { t } from "../i18n.js";
 import { debounced } from "../timing.js";
 import { candidateList, oneLine, stateBadge } from "../words.js";
 
+/** The lemma and tag of each word of the form. Those of a form since replaced are not shown. */
+function analyses({ normalized, kind, words }, fetched) {
+  const form = normalized.split(/\s+/).join(" ");
+  const current = [words, fetched].find((some) => some && some.map((w) => w.form).join(" ") === form);
+  if (kind !== "word" || !current?.length) return null;
+  const rows = current.map(({ lemma, upos, feats }) =>
+    h(
+      "li",
+      {},
+      h("span.script", { lang: "hu" }, lemma),
+      " ",
+      h("b", {}, upos),
+      " ",
+      h("small", {}, feats.replaceAll("|", " ")),
+    ),
+  );
+  return h("ul.analyses", { "aria-label": t("word.tags") }, ...rows);
+}
+
 export function inspector({ store, cursor, steps }, onpick) {
   const element = h("div.inspector");
   /** Rules cost time and are rarely read, so they are fetched only where the cursor rests. */
@@ -18,7 +37,7 @@ export function inspector({ store, cursor, steps }, onpick) {
     const reply = await store.get(`words/${word.start}`).catch(() => null);
     if (!reply) return;
     const rules = new Map(reply.candidates.map(({ form, rules }) => [form, rules]));
-    explained = { start: reply.start, original: reply.original, rules };
+    explained = { start: reply.start, original: reply.original, rules, words: reply.words };
     if (isExplained(cursor.word)) draw();
   });
 
@@ -51,6 +70,7 @@ export function inspector({ store, cursor, steps }, onpick) {
       ),
       word.note != null && remark(`⚑ ${t("state.flagged")}`, word.note, ".note"),
       word.source != null && remark(t("word.source"), oneLine(word.source)),
+      analyses(word, isExplained(word) && explained.words),
       word.alternative && otherBoundaries(word),
       word.candidates ? candidateList(word, { onpick, rules }) : h("p.hint", {}, t("loading")),
     );

@@ -76,6 +76,7 @@ export default {
   "verdict.unknown": "unknown form",
   rule: "Modern “{modern}” is written “{original}” in {chance} of cases",
   "word.source": "Uploaded as",
+  "word.tags": "Lemma and tag",
   "word.alternative": "Or with other word boundaries:",
 
   "desk.back": "All documents",
@@ -211,6 +212,7 @@ export default {
   "action.undo": "Undone",
   "action.redo": "Redone",
 
+  "export.tags": "Add lemmas and tags to tables, TEI and JSON Lines",
   "export.submit": "Download",
   "export.busy": "Preparing the file…",
   "export.tsv": "TSV: a word a row, with who decided it",

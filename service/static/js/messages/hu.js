@@ -76,6 +76,7 @@ export default {
   "verdict.unknown": "ismeretlen alak",
   rule: "A mai „{modern}” írásképe „{original}”; ennek esélye {chance}",
   "word.source": "A feltöltött átírás:",
+  "word.tags": "Szótő és elemzés",
   "word.alternative": "Más szóhatárokkal:",
 
   "desk.back": "Összes dokumentum",
@@ -205,6 +206,7 @@ export default {
   "action.undo": "Visszavonás",
   "action.redo": "Megismétlés",
 
+  "export.tags": "Szótövek és elemzések a táblázatokba, a TEI-be és a JSON Linesba",
   "export.submit": "Letöltés",
   "export.busy": "A fájl készül…",
   "export.tsv": "TSV: soronként egy szó, a döntéshozóval",
