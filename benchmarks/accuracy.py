@@ -21,7 +21,6 @@ from normalizer import Normalizer
 from normalizer.evaluation import evaluate
 from normalizer.evaluation.measures import Gold, running_text
 from normalizer.evaluation.report import percent
-from normalizer.formats.modern import modern_files, read_modern
 from normalizer.formats.pairs import read_gold, read_pairs
 from normalizer.formats.source import Source
 from normalizer.formats.verses import partner, read_verses
@@ -132,21 +131,6 @@ def whole_verses(verses: list[tuple[str, str]]) -> Gold:
     return gold
 
 
-def modern_unchanged(normalizer: Normalizer, data: Path) -> str:
-    files = [
-        path for path in modern_files([data / "modern/nerkor/test"]) if "fiction" in path.parts
-    ]
-    sentences = [
-        sentence for path in files for sentence in read_modern(Source.from_path(path)).sentences
-    ]
-    result = normalizer.normalize(
-        "\n".join(" ".join(filter(None, words)) + "." for words in sentences), n=1
-    )
-    units = [unit for unit in result.units if unit.kind == "word"]
-    changed = sum(len(unit.original.split()) for unit in units if unit.normalized != unit.original)
-    return percent(1 - changed / sum(len(unit.original.split()) for unit in units))
-
-
 def main() -> None:
     parser = parser_with_data(__doc__)
     parser.add_argument("--work", type=Path)
@@ -173,7 +157,6 @@ def main() -> None:
     print(f"| | {' | '.join(columns)} |\n|---|{'---:|' * len(columns)}")
     for row in columns["Jókai"]:
         print(f"| {row} | {' | '.join(column.get(row, '–') for column in columns.values())} |")
-    print(f"\nModern fiction, words unchanged: {modern_unchanged(bundled, data)}")
 
 
 if __name__ == "__main__":

@@ -22,6 +22,10 @@ from normalizer.version import code_version
 _WORDS_AT_ONCE = 20_000
 
 
+def bundled_model() -> Path:
+    return Path(str(resources.files("normalizer.models") / "old-hungarian"))
+
+
 class Normalizer:
     """Turns original spellings into ranked modern ones.
 
@@ -38,9 +42,7 @@ class Normalizer:
         system's for the model's language. Raises `ModelError` if the model is missing, damaged or
         too new.
         """
-        if model is None:
-            model = str(resources.files("normalizer.models") / "old-hungarian")
-        self.folder = Path(model).absolute()
+        self.folder = (bundled_model() if model is None else Path(model)).absolute()
         self._model, self.manifest = load_model(self.folder)
         self._digest = self.manifest.digest
         self._given_dictionary = None if dictionary is None else Path(dictionary)
@@ -108,8 +110,19 @@ class Normalizer:
         return self._pipeline(None, {"tags": True}).tag(list(units), text)
 
     def adaptation(self) -> Adaptation:
-        """A fresh learner for one document."""
-        return Adaptation(self._model.search, self._model.ranker)
+        """A fresh learner for one document. It knows only what the model knows."""
+        return (
+            self._base.copy() if self._base else Adaptation(self._model.search, self._model.ranker)
+        )
+
+    @functools.cached_property
+    def _base(self) -> Adaptation | None:
+        """The corrections that the model was made with. Threads share it; none teaches it."""
+        if not self._model.corrections:
+            return None
+        adaptation = Adaptation(self._model.search, self._model.ranker)
+        adaptation.confirm_counted(self._model.corrections.counted())
+        return adaptation
 
     def rules(
         self, *, modern: str | None = None, original: str | None = None
@@ -136,7 +149,8 @@ class Normalizer:
             self._model.bigrams.load()
         adaptation = self.adaptation()
         adaptation.confirm("a b", "ab")
-        self.normalize("a b c", adaptation=adaptation, tags=self.has_tags)
+        adaptation.confirm("xxa", "abba")
+        self.normalize("a b c Xyz\nxxak", adaptation=adaptation, tags=self.has_tags)
 
     @functools.cached_property
     def dictionary(self) -> Path:
@@ -170,8 +184,8 @@ class Normalizer:
             raise InputError(
                 "This model gives no tags. Train one with tagged CoNLL-U among its modern text."
             )
-        if adaptation and adaptation.is_empty:
-            adaptation = None
+        if adaptation is None or adaptation.is_empty:
+            adaptation = self._base
         scorers = [self._hunspell] if options.morphology == "hunspell" else []
         return Pipeline(self._model, options, adaptation, scorers)
 

@@ -69,6 +69,14 @@ class OptionValues(TypedDict, total=False):
             pattern=BRACKETS_PATTERN,
         ),
     ]
+    foreign: Annotated[
+        Literal["auto", "off"],
+        Option("auto", "leave passages in Latin, German or English as they are, or look for none"),
+    ]
+    min_confidence: Annotated[
+        float,
+        Option(0.0, "in a text, keep the original of a word whose confidence is lower", (0, 1)),
+    ]
     explain: Annotated[
         bool, Option(False, "give the rules that produced each candidate", decides_ranking=False)
     ]
@@ -91,8 +99,10 @@ def _check(options: "Options") -> None:
         value = getattr(options, name)
         if option.bounds:
             low, high = option.bounds
-            if not isinstance(value, kind) or not low <= value <= high:
-                raise LimitError(f"{name} is {value!r}; give a whole number from {low} to {high}.")
+            if not isinstance(value, (kind, int)) or not low <= value <= high:
+                number = "whole number" if kind is int else "number"
+                raise LimitError(f"{name} is {value!r}; give a {number} from {low} to {high}.")
+            object.__setattr__(options, name, kind(value))  # 0 and 0.0 must give one signature.
         elif (choices := get_args(kind)) and value not in choices:
             raise InputError(f"{name} is {value!r}; choose one of: {', '.join(choices)}.")
     bracket_meanings(options.brackets)

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,31 +12,28 @@ import numpy as np
 from normalizer.adaptation.corrections import Adaptation
 from normalizer.channel.favoured import NOTHING_FAVOURED, Favoured
 from normalizer.context.bigrams import bigram_features
-from normalizer.context.choice import (
-    Choice,
-    Evidence,
-    Posteriors,
-    confirmed_lattice,
-    out_of_context,
-)
+from normalizer.context.breaks import mend_breaks
+from normalizer.context.choice import Choice, Evidence, confirmed_lattice
 from normalizer.context.clause import clause_fits
-from normalizer.context.foreign import foreignness
 from normalizer.context.habits import habit_features
-from normalizer.context.joins import span_features
+from normalizer.context.joins import Proposal, span_features
 from normalizer.context.modernity import MODERNITY, modernity
 from normalizer.context.passage import Lattice, Passage
-from normalizer.context.segmentation import Segmentation, Spans, segment, word_by_word
-from normalizer.context.words import find_words
+from normalizer.context.posteriors import Posteriors, out_of_context
+from normalizer.context.segmentation import Segmentation, segment, word_by_word
+from normalizer.context.words import Words, find_words
 from normalizer.model import Model
 from normalizer.numeric.features import Features
-from normalizer.numeric.sequences import Array
+from normalizer.numeric.sequences import Array, owners
 from normalizer.options import Options
 from normalizer.output.candidates import CandidateBuilder
 from normalizer.output.units import UnitBuilder
 from normalizer.output.words import with_words
 from normalizer.ranking.nbest import NBest, Scorer, merged
 from normalizer.ranking.ranker import built_in_morphology, first_scorer, rank
-from normalizer.results import Unit
+from normalizer.ranking.stems import inflected, with_forms
+from normalizer.results import DOUBTFUL_BELOW, Unit
+from normalizer.safeguards import Safeguards
 from normalizer.text.keys import original_keys
 from normalizer.text.sections import Section
 
@@ -49,37 +46,60 @@ class Pipeline:
     extra_scorers: Sequence[Scorer] = ()
     """Those that are not part of the model, such as Hunspell."""
 
+    favoured: Favoured = NOTHING_FAVOURED
+    """The links of this scribe's own."""
+    is_another_scribe: bool = False
+    """The corrections come from another hand, and so say nothing of this one's habits."""
+
     def run(self, section: Section, *, alone: bool = False) -> list[Unit]:
         """If the words stand `alone`, each is read as if it were the only one."""
         search = self.model.search
         words = find_words(search, section, self.options.brackets)
-        output = UnitBuilder(
-            words, CandidateBuilder(search, self.scorers, self.options, self.adaptation)
-        )
         if not words.tokens:
-            return self.tag(output.finished([], []), words.text, words.offset)
-        observed = (
-            self.adaptation if self.adaptation and self.adaptation.observed is not None else None
-        )
-        favoured = observed.favoured if observed else NOTHING_FAVOURED
-        nbest, passage = self.rank(words.keys, favoured), words.passage
+            return self.tag(self._output(words).finished([], []), words.text, words.offset)
+        in_context = self.options.ranking == "learned" and not alone
+        observed = self.adaptation if self.adaptation and self.adaptation.capital_use else None
+        reader = replace(self, favoured=observed.favoured) if observed else self
+        if in_context and self.adaptation and self.adaptation.is_another_scribes(words.keys):
+            reader = replace(reader, is_another_scribe=True)
 
-        foreign, segmentation = np.zeros(len(words.tokens)), word_by_word(passage)
-        if self.options.ranking == "learned" and not alone:
-            if not observed:
-                favoured = search.favoured_in(nbest)
-                nbest, passage = self.rank_again(nbest, passage, favoured)
-            foreign, passage = self.find_foreign(nbest, passage)
-            nbest, segmentation = self.join(nbest, passage, favoured)
+        nbest, sure = reader.rank(words.keys), np.ones(len(words.tokens))
+        if in_context:
+            words, nbest, sure = mend_breaks(self.model.breaks, search, words, nbest, reader.rank)
+        if in_context and not observed:
+            reader = replace(reader, favoured=search.favoured_in(nbest))
+            nbest = reader.rank_again(nbest)
+
+        safeguards = Safeguards(self.model, self.options, self.adaptation)
+        found = safeguards.survey(words, nbest, section.names, alone)
+        passage = words.passage._replace(joinable=found.joinable(words.passage.joinable))
+        segmentation = word_by_word(passage)
+        if in_context:
+            nbest, segmentation = reader.join(nbest, passage, safeguards.against_joins(found))
         spans = segmentation.units
-        posteriors = self.choose(nbest, passage.take(spans.start)._replace(word=spans.word), alone)
+        posteriors = reader.choose(
+            nbest, passage.take(spans.start)._replace(word=spans.word), alone
+        )
+        posteriors, kept = safeguards.overrule(found, nbest, posteriors, spans)
 
-        units = output.word_units(nbest, segmentation, posteriors, foreign)
+        output = self._output(words)
+        segmentation = segmentation._replace(confidence=segmentation.confidence * sure[spans.start])
+        units = output.word_units(nbest, segmentation, posteriors, kept)
         tokens = [words.tokens[start] for start in spans.start.tolist()]
-        if undecided := {index: token for index, token in enumerate(tokens) if token.undecided}:
+        if undecided := {
+            n: t for n, t in enumerate(tokens) if t.undecided and not kept.is_given[n]
+        }:
             keys = original_keys(token.readings[-1] for token in undecided.values())
-            output.add_other_readings(units, undecided, self.rank(keys))
+            output.add_other_readings(units, undecided, reader.rank(keys))
+        if not alone:
+            output.withhold_guesses(units, kept)
         return self.tag(output.finished(units, tokens), words.text, words.offset)
+
+    def _output(self, words: Words) -> UnitBuilder:
+        candidates = CandidateBuilder(
+            self.model.search, self.scorers, self.options, self.adaptation
+        )
+        return UnitBuilder(words, candidates)
 
     @cached_property
     def scorers(self) -> list[Scorer]:
@@ -89,63 +109,87 @@ class Pipeline:
         first = first_scorer(self.model.ranker, self.options)
         return [first, *filter(None, (built_in, self.model.bigrams)), *self.extra_scorers]
 
-    def rank(self, keys: Sequence[str], favoured: Favoured = NOTHING_FAVOURED) -> NBest:
+    def rank(self, keys: Sequence[str]) -> NBest:
         """Search for the candidates of distinct words, and score them out of context."""
-        spellings, wanted = keys, list[list[str]]()
+        nbest, adaptation, model = self._search(keys), self.adaptation, self.model
+        stems = (
+            model.abbreviations.stems(nbest)
+            if model.abbreviations and self.options.ranking == "learned"
+            else []
+        )
+        if adaptation and adaptation.choices and not self.is_another_scribe:
+            stems += adaptation.stems.find(nbest, adaptation.choices) + adaptation.conventions(
+                nbest
+            )
+        stems = [
+            each for each in stems if not adaptation or keys[each.word] not in adaptation.choices
+        ]
+        forms = inflected(model.search, stems, self._search)
+        if given := {
+            stem.word: (form, stem.probability)
+            for stem, form in zip(stems, forms, strict=True)
+            if form
+        }:
+            again = self._search(
+                [keys[word] for word in given], [form for form, _ in given.values()]
+            )
+            nbest = with_forms(nbest, again, given)
+        if adaptation and adaptation.choices:
+            least = adaptation.overruling(nbest)
+            if self.is_another_scribe:  # For a common spelling, training knows better than they.
+                least *= ~nbest.is_seen()[owners(nbest.candidates.first)]
+            nbest = nbest._replace(least=np.maximum(nbest.least, least))
+        return nbest
+
+    def _search(self, keys: Sequence[str], forms: Sequence[str] = ()) -> NBest:
+        """If there are `forms`, each word's list has its own."""
+        spellings, wanted = keys, [[form] for form in forms]
         if self.adaptation and self.adaptation.choices:
-            spellings, wanted = self.adaptation.respelled(keys), self.adaptation.wanted(keys)
+            spellings, confirmed = self.adaptation.respelled(keys), self.adaptation.wanted(keys)
+            wanted = [some + list(forms[word : word + 1]) for word, some in enumerate(confirmed)]
         scorers = self.scorers[:1] if self.options.ranking == "channel" else self.scorers
-        nbest = rank(self.model.search, scorers, spellings, self.options, wanted, favoured)
+        nbest = rank(self.model.search, scorers, spellings, self.options, wanted, self.favoured)
         return nbest._replace(keys=keys)
 
-    def rank_again(
-        self, nbest: NBest, passage: Passage, favoured: Favoured
-    ) -> tuple[NBest, Passage]:
-        """The words that the scribe's own links concern get new lists, after the others."""
-        if not len(favoured.link):
-            return nbest, passage
-        concerned, number = favoured.concerns(nbest.originals), np.arange(len(nbest.keys))
-        number[concerned] = len(number) + np.arange(len(concerned))
-        again = self.rank([nbest.keys[word] for word in concerned.tolist()], favoured)
-        return merged([nbest, again]), passage._replace(word=number[passage.word])
+    def rank_again(self, nbest: NBest) -> NBest:
+        """The doubtful words that the scribe's own links concern get new lists."""
+        if not len(self.favoured.link):
+            return nbest
+        words = self.favoured.concerns(nbest.originals)
+        words = words[np.exp(nbest.score[nbest.best()[words]]) < DOUBTFUL_BELOW]
+        if not len(words):
+            return nbest
+        return nbest.replaced(words, self.rank([nbest.keys[word] for word in words.tolist()]))
 
-    def find_foreign(self, nbest: NBest, passage: Passage) -> tuple[Array, Passage]:
-        """The chance that each word is foreign, and the passage with no join at such a word."""
-        if self.model.foreign is None:
-            return np.zeros(len(passage.word)), passage
-        foreign = foreignness(self.model.foreign, nbest, passage)
-        is_native = np.maximum(foreign, np.roll(foreign, -1)) < 0.5
-        return foreign, passage._replace(joinable=passage.joinable & is_native)
-
-    def join(
-        self, nbest: NBest, passage: Passage, favoured: Favoured
-    ) -> tuple[NBest, Segmentation]:
+    def join(self, nbest: NBest, passage: Passage, against: Array) -> tuple[NBest, Segmentation]:
         """Divide the passage into units. The lists gain those of the spans that were tried."""
-        if not self.model.joins or not (proposed := self.propose_joins(nbest, passage, favoured)):
+        if not self.model.joins or not (proposed := self.propose_joins(nbest, passage)):
             return nbest, word_by_word(passage)
-        nbest, spans, features = proposed
-        odds = self.model.joins.span_odds(features, nbest, spans, self.adaptation)
-        return nbest, segment(passage, spans, odds)
+        nbest, proposal, features = proposed
+        spans = proposal.spans
+        odds = self.model.joins.span_odds(features, nbest, proposal, self.adaptation)
+        return nbest, segment(passage, spans, odds - against[spans.start])
 
     def propose_joins(
-        self, nbest: NBest, passage: Passage, favoured: Favoured = NOTHING_FAVOURED
-    ) -> tuple[NBest, Spans, Features] | None:
+        self, nbest: NBest, passage: Passage
+    ) -> tuple[NBest, Proposal, Features] | None:
         joins = self.model.joins
         proposal = joins and joins.propose(self.model.search, nbest, passage, self.adaptation)
         if not proposal:
             return None
-        nbest = merged([nbest, self.rank(proposal.keys, favoured)])
+        nbest = merged([nbest, self.rank(proposal.keys)])
         model = self.model
         features = span_features(
             model.search, model.bigrams, model.clause, nbest, passage, proposal
         )
-        return nbest, proposal.spans, features
+        return nbest, proposal, features
 
     def choose(self, nbest: NBest, passage: Passage, alone: bool) -> Posteriors:
         """The probability of each candidate in its place."""
         if self.options.ranking == "channel" or (alone and not self.adaptation):
             return out_of_context(nbest, passage.word)
-        lattice, evidence = self.gather_evidence(nbest, passage, alone)
+        reader = replace(self, adaptation=None) if self.is_another_scribe else self
+        lattice, evidence = reader.gather_evidence(nbest, passage, alone)
         return (self.model.choice or Choice()).posteriors(nbest, lattice, evidence)
 
     def tag(self, units: list[Unit], text: str, offset: int = 0) -> list[Unit]:

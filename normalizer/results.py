@@ -55,7 +55,7 @@ class Unit(Struct, frozen=True, gc=False):
     confidence: float
     """The chance that `normalized` is right."""
     candidates: tuple[Candidate, ...]
-    """Best first and never empty; the first one's form is `normalized`."""
+    """Never empty. The first one's form is `normalized`, and the others follow best first."""
     start: int
     end: int
     kind: Kind = "word"

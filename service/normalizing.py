@@ -12,6 +12,7 @@ from normalizer import Normalizer, Result
 from normalizer.errors import InputError
 
 from .batching import Suggester, Suggestions
+from .corrections import Correction, pairs_of
 from .errors import RETRY_AFTER
 from .limits import (
     MAX_ACTIVE_LONG_TEXTS,
@@ -37,13 +38,6 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 
 router = APIRouter(tags=["normalizing"], lifespan=_lifespan)
-
-
-class Correction(Body):
-    """A normalization that is known to be right for this scribe."""
-
-    original: str = Field(min_length=1, max_length=MAX_SUGGEST_LENGTH)
-    normalized: str = Field(min_length=1, max_length=MAX_SUGGEST_LENGTH)
 
 
 class NormalizeRequest(RequestOptions, Body):
@@ -126,7 +120,7 @@ def _normalize(normalizer: Normalizer, body: NormalizeRequest) -> Response:
     options = asdict(body.options())
     if body.corrections:
         options["adaptation"] = adaptation = normalizer.adaptation()
-        adaptation.confirm_all([(pair.original, pair.normalized) for pair in body.corrections])
+        adaptation.confirm_all(pairs_of(body.corrections))
     if body.tokens is not None:
         return json_response(normalizer.normalize_tokens(body.tokens, **options))
     return json_response(normalizer.normalize(body.text or "", **options))

@@ -5,10 +5,11 @@ step never changes: a change to any table is a new step.
 """
 
 from .jobs.tables import TABLES as JOB_TABLES
+from .jobs.tables import WITH_CORRECTIONS
 from .workbench.migrations import NAMED_HISTORY
 from .workbench.tables import TABLES as WORKBENCH_TABLES
 
-MIGRATIONS: tuple[str, ...] = (JOB_TABLES + WORKBENCH_TABLES, NAMED_HISTORY)
+MIGRATIONS: tuple[str, ...] = (JOB_TABLES + WORKBENCH_TABLES, NAMED_HISTORY, WITH_CORRECTIONS)
 
 APPLICATION_ID = int.from_bytes(b"OHun")
 """Tells our files from other programs' (`PRAGMA application_id`)."""

@@ -1,32 +1,62 @@
 """What one document has taught about its scribe."""
 
+import copy
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import islice
+from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from normalizer.adaptation import events as habits
+from normalizer.adaptation.capitals import Capitals, capitals_of, has_capital
 from normalizer.adaptation.letters import NewLetters
+from normalizer.adaptation.saved import FORMAT_VERSION, Counted, SavedAdaptation
+from normalizer.adaptation.stems import TaughtStems
+from normalizer.atomic import replacing
 from normalizer.channel.favoured import NOTHING_FAVOURED
-from normalizer.numeric.sequences import WHOLE, Array, digests
+from normalizer.channel.spelling import plain
+from normalizer.errors import InputError
+from normalizer.numeric.sequences import WHOLE, Array, digests, numbered, owners
 from normalizer.options import Options
 from normalizer.ranking.nbest import NBest
 from normalizer.ranking.pruning import prune
 from normalizer.ranking.ranker import Ranker, first_scorer, rank
 from normalizer.ranking.search import Search
+from normalizer.ranking.stems import Stem, cuts
 from normalizer.text.case import shape
 from normalizer.text.keys import modern_key, original_key
-from normalizer.text.tokens import MAX_WORD_LENGTH, tokenize_units
+from normalizer.text.tokens import MAX_WORD_LENGTH, Token, tokenize_units
 
 _OBSERVED_UNITS = 30_000
+_CORRECTION, _NEARLY_ALWAYS = 0.6, 0.8
+"""The least probability of a form that has this share of a word's corrections."""
+_ENOUGH_TO_COMPARE = 200
+_SAME_HAND = 0.2
+_GUESS_WORTH = 0.7
+_NEVER = 1e6
+_SHORT = 4
+"""A name of so few letters begins other words too."""
 _NOTHING: Counter[str] = Counter()
 
 
 def _hash(*parts: str) -> int:
     return int.from_bytes(hashlib.sha256(ascii(parts).encode()).digest()[:8])
+
+
+def _reading(token: Token) -> str:
+    """What the model sees of a unit; nothing of one that is not a whole word."""
+    return token.readings[0] if token.readings and not any(token.gaps or ()) else ""
+
+
+def _add(choices: dict[str, Counter[str]], key: str, form: str, step: int) -> None:
+    choices.setdefault(key, Counter())[form] += step
+    choices[key] = +choices[key]
+    if not choices[key]:
+        del choices[key]
 
 
 class Adaptation:
@@ -41,6 +71,12 @@ class Adaptation:
         self._scorer = first_scorer(ranker, Options())
         self.choices: dict[str, Counter[str]] = {}
         """For each original key, how often each modern key was confirmed."""
+        self.literal: dict[str, Counter[str]] = {}
+        """The same for what is no plain word, such as a sign or one with brackets, as written."""
+        self._pairs = Counter[tuple[str, str]]()
+        self.stems = TaughtStems(search)
+        self._by_guess: dict[str, Counter[str]] = {}
+        """For each form that the model put first, for how many spellings each was confirmed."""
         self._variants: dict[int, set[tuple[str, str]]] = {}
         """The confirmed pairs of keys, by folded spelling."""
         self.capitals: Counter[str] = Counter()
@@ -49,6 +85,8 @@ class Adaptation:
         self.observed: Array | None = None
         self.observed_keys: frozenset[str] = frozenset()
         self.favoured = NOTHING_FAVOURED
+        self.capital_use: Capitals | None = None
+        self._observed_units: list[str] | None = None
         self._corrections_hash = self._observed_hash = 0
 
     @cached_property
@@ -57,7 +95,7 @@ class Adaptation:
 
     @property
     def is_empty(self) -> bool:
-        return not self.choices and self.observed is None
+        return not self.choices and not self.literal and self.observed is None
 
     @property
     def digest(self) -> str:
@@ -66,26 +104,39 @@ class Adaptation:
 
     def confirm(self, original: str, normalized: str) -> None:
         """Learn one choice, for this word and for others that are spelled the same way."""
-        self._count([(original, normalized)], 1)
+        self.confirm_all([(original, normalized)])
 
     def confirm_all(self, pairs: Iterable[tuple[str, str]]) -> None:
         """`confirm` each pair, much faster than one at a time."""
-        self._count(list(pairs), 1)
+        self.confirm_counted([(*pair, count) for pair, count in Counter(pairs).items()])
+
+    def confirm_counted(self, counted: Counted) -> None:
+        self._count(counted, 1)
+
+    def counted(self) -> Counted:
+        """The confirmations that stand."""
+        return sorted((*pair, count) for pair, count in self._pairs.items() if count)
 
     def retract(self, original: str, normalized: str) -> None:
         """Undo one `confirm` of this pair, if there was one."""
-        self._count([(original, normalized)], -1)
+        self._count([(original, normalized, 1)], -1)
 
-    def observe(self, originals: Iterable[str]) -> None:
+    def observe(self, originals: Iterable[str], names: Collection[str] = ()) -> None:
         """Take the unlabelled habits from these units, not from each text that is normalized.
 
         Give it the whole document, and a single page is read as it would be within the whole.
+        `names` are written words that are known to be names.
         """
-        readings = self._readings(list(islice(originals, _OBSERVED_UNITS)))
-        keys = list(dict.fromkeys(map(original_key, filter(None, readings))))
+        self._observed_units = list(islice(originals, _OBSERVED_UNITS))
+        readings = list(map(_reading, self._tokens(self._observed_units)))
+        keys, words = numbered(map(original_key, filter(None, readings)))
         self.observed, self.observed_keys = habits.empty_table(), frozenset(keys)
-        self._observed_hash = _hash("observed", *sorted(keys))
-        self.favoured = NOTHING_FAVOURED
+        marked = sorted(set(map(original_key, names)))
+        self._observed_hash = _hash("observed", *readings, "names", *marked)
+        self.favoured, self.capital_use = (
+            NOTHING_FAVOURED,
+            Capitals(0.0, Counter(), {}, frozenset(marked)),
+        )
         if keys:
             nbest = rank(self.search, [self._scorer], keys, Options())
             self.favoured = self.search.favoured_in(nbest)
@@ -94,6 +145,79 @@ class Adaptation:
             likely = prune(nbest)
             events = habits.list_events(self.search.decoder.channel, nbest, likely)
             habits.tally(self.observed, events, habits.shares(likely))
+            is_inner = np.diff(np.flatnonzero(readings), prepend=-2) == 1
+            is_capital = has_capital(list(filter(None, readings)))
+            self.capital_use = capitals_of(nbest, words, is_capital, is_inner, marked)
+
+    def save(self, path: str | Path) -> None:
+        """Write all that was confirmed and observed to a file, which `load` reads."""
+        marked = sorted(self.capital_use.marked) if self.capital_use else []
+        saved = SavedAdaptation(FORMAT_VERSION, self.counted(), self._observed_units, marked)
+        with replacing(Path(path), Path(f"{path}.partial")) as partial:
+            partial.write_bytes(msgspec.json.encode(saved))
+
+    def load(self, path: str | Path) -> None:
+        """Learn what a saved adaptation had learned, whatever its model was."""
+        try:
+            saved = msgspec.json.decode(Path(path).read_bytes(), type=SavedAdaptation)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"{path} is no saved adaptation ({error}). Give a file that save() wrote."
+            ) from None
+        if saved.adaptation_format != FORMAT_VERSION:
+            raise InputError(f"{path} is from a newer version. Upgrade the normalizer.")
+        # Those that the model itself brought are in the file too, and must not count twice.
+        more = ((old, new, count - self._pairs[old, new]) for old, new, count in saved.confirmed)
+        self.confirm_counted([each for each in more if each[2] > 0])
+        if saved.observed is not None:
+            self.observe(saved.observed, saved.names)
+
+    def copy(self) -> "Adaptation":
+        """One that goes on learning by itself. It shares only the model."""
+        shared = (self.search, self.search.script, self._scorer)
+        return copy.deepcopy(self, {id(each): each for each in shared})
+
+    def is_another_scribes(self, keys: Sequence[str]) -> bool:
+        """Whether the confirmations come from another hand than these distinct words.
+
+        All scribes share the spellings that training has seen, but the others only with themselves.
+        """
+        confirmed = [key for key in keys if key in self.choices]
+        if self.observed is not None or len(confirmed) < _ENOUGH_TO_COMPARE / 4:
+            return False
+        own, new = (
+            self.search.commonest(some).count(None) for some in (confirmed, list(self.choices))
+        )
+        shared, seen = len(confirmed) - own, len(self.choices) - new
+        # A table that only corrects was written on purpose. A scribe's text mostly confirms.
+        agreeing = sum(forms[guess] for guess, forms in self._by_guess.items())
+        is_text = new >= _ENOUGH_TO_COMPARE / 2 and 2 * agreeing > len(self.choices)
+        return is_text and own * seen < _SAME_HAND * shared * new
+
+    def conventions(self, nbest: NBest) -> list[Stem]:
+        """For each word, the form that was mostly put in place of its best one, however spelled."""
+        found = []
+        for word, guess in enumerate(nbest.forms(nbest.best())):
+            if forms := self._by_guess.get(guess):
+                form = max(sorted(forms), key=forms.__getitem__)
+                chance = forms[form] / (forms.total() + _GUESS_WORTH)
+                if form != guess and chance > 0.5:
+                    found.append(Stem(word, form, "", chance))
+        return found
+
+    def capitalized(self, form: str) -> str:
+        """With a capital, if it is a form of a stem that was confirmed with one."""
+        # An ending may have lengthened the stem's last vowel.
+        stems = (
+            form[: cut - 1] + last
+            for cut in cuts(form, 3)
+            for last in (form[cut - 1], plain(form[cut - 1]))
+        )
+        is_named = any(
+            self.capitals[stem.capitalize()] and (len(stem) > _SHORT or self.stems.has(stem))
+            for stem in stems
+        )
+        return form[:1].upper() + form[1:] if is_named else form
 
     def variant_choices(self, keys: Sequence[str]) -> list[Counter[str]]:
         """For each word, how many other variants of its spelling were confirmed as each form."""
@@ -127,43 +251,53 @@ class Adaptation:
                 np.add.at(row, listed[listed >= 0], np.array(times)[listed >= 0])
         return counts
 
+    def overruling(self, nbest: NBest) -> Array:
+        """The least probability of each candidate: who has nearly always overruled the model on a
+        word must not be overruled back. A mere confirmation leaves the context its say."""
+        own, first = self.confirmations(nbest)[0], nbest.candidates.first
+        word = owners(first)
+        is_usual = (own > 0) & (own >= _NEARLY_ALWAYS * np.bincount(word, own)[word])
+        return _CORRECTION * (
+            is_usual & (nbest.score < np.maximum.reduceat(nbest.score, first[:-1])[word])
+        )
+
     def _locate(self, nbest: NBest, words: Array, forms: Sequence[str]) -> Array:
         return nbest.locate(words, digests(self.search.alphabet.encode(forms), WHOLE))
 
-    def _readings(self, originals: Sequence[str]) -> list[str]:
-        """What the model sees of each unit; nothing of one that is not a whole word."""
+    def _tokens(self, originals: Sequence[str]) -> list[Token]:
         units = [unit for original in originals for unit in (original.strip() or ".", "")]
-        tokens = tokenize_units(units, alphabet=self.search.script.letters)
-        return [
-            token.readings[0] if token.readings and not any(token.gaps or ()) else ""
-            for token in tokens
-        ]
+        return tokenize_units(units, alphabet=self.search.script.letters)
 
-    def _count(self, pairs: Sequence[tuple[str, str]], step: int) -> None:
+    def _count(self, counted: Counted, sign: int) -> None:
         changed = []
-        readings = self._readings([original for original, _ in pairs])
-        for reading, (_, normalized) in zip(readings, pairs, strict=True):
+        tokens = self._tokens([original for original, _, _ in counted])
+        for token, (original, normalized, times) in zip(tokens, counted, strict=True):
+            reading, step = _reading(token), sign * times
             key, form = original_key(reading), modern_key(normalized)
-            if not key or not 0 < len(form) <= 3 * MAX_WORD_LENGTH:
+            if not original.strip() or not 0 < len(form) <= 3 * MAX_WORD_LENGTH:
                 continue
-            forms = self.choices.get(key, Counter())
-            if forms[form] + step < 0:
+            pair = " ".join(original.split()), " ".join(normalized.split())
+            if self._pairs[pair] + step < 0:
                 continue
+            self._pairs[pair] += step
+            if token.undecided or (not key and modern_key(original) != form):
+                self._corrections_hash += step * _hash("literal", *pair)
+                _add(self.literal, original_key(original), pair[1], step)
+            if not key:
+                continue
+            forms = self.choices.get(key, _NOTHING)
             # Habits count distinct pairs: a common word would drown out all the others.
             if 0 in (forms[form], forms[form] + step):
                 changed.append((key, form))
-            forms[form] += step
+            _add(self.choices, key, form, step)
             self._corrections_hash += step * _hash("pair", key, form)
-            self.choices[key] = +forms
-            if not self.choices[key]:
-                del self.choices[key]
             if shape(reading) == "lower" and not normalized.islower():
                 change = max(step, -self.capitals[normalized])
                 self.capitals[normalized] += change
                 self._corrections_hash += change * _hash("capitals", normalized)
         if changed:
-            self._count_habits(changed, step)
-            self._note_variants(changed, step)
+            self._count_habits(changed, sign)
+            self._note_variants(changed, sign)
 
     def _note_variants(self, pairs: Sequence[tuple[str, str]], step: int) -> None:
         search = self.search
@@ -179,7 +313,15 @@ class Adaptation:
         search = self.search
         nbest = rank(search, [self._scorer], keys, Options(), [[form] for form in forms])
         is_chosen = np.zeros(len(nbest.score), np.bool_)
-        is_chosen[self._locate(nbest, np.arange(len(keys)), forms)] = True
+        located = self._locate(nbest, np.arange(len(keys)), forms)
+        is_chosen[located] = True
+        # A form that is listed only because it was confirmed cannot have been the model's guess.
+        is_forced = is_chosen & (nbest.candidates.links.lengths == 0)
+        is_forced &= ~nbest.is_seen()[owners(nbest.candidates.first)]
+        guesses = nbest._replace(score=nbest.score - _NEVER * is_forced).best()
+        self.stems.count(nbest, forms, located, guesses, step)
+        for guess, form in zip(nbest.forms(guesses), forms, strict=True):
+            _add(self._by_guess, guess, form, step)
         likely = prune(nbest, is_chosen)
         events = habits.list_events(search.decoder.channel, nbest, likely)
         chosen = is_chosen[likely.candidate].astype(np.int32) * np.int32(habits.ONE_WORD)

@@ -115,7 +115,8 @@ class Runner:
             if isinstance(prepared, Outcome):
                 self._finish(prepared)
             else:
-                yield from ((prepared, section) for section in sections(prepared.document.content))
+                parts = sections(prepared.document.content, prepared.document.names)
+                yield from ((prepared, section) for section in parts)
 
     def _prepare(self, job: Job) -> _Work | Outcome:
         if job.refusal:

@@ -9,8 +9,8 @@ from normalizer.kernels import inlined
 from normalizer.numeric.sequences import END, Array, Sequences, owners
 
 _RARE = 0.02
-_WITNESSES = 3
-_LEAST_SHARE, _LEAST_RATIO = 0.02, 2.0
+_WITNESSES = 5
+_LEAST_SHARE, _LEAST_RATIO = 0.02, 3.0
 """The link must read this share of its pair in the text, and so many times that in training."""
 _WORTH = 2.0
 """Only the tagger's score gets the bonus, which has to make up for the other models too."""

@@ -84,18 +84,23 @@ def _add_options(parser: ArgumentParser, *, decide_ranking: bool, without: str =
             continue
         parser.add_argument(
             flag,
-            type=whole_number(*option.bounds) if option.bounds else partial(_checked, name),
+            type=whole_number(*option.bounds)
+            if option.bounds and kind is int
+            else partial(_checked, name, kind),
             choices=get_args(kind) or None,
             default=option.default,
             help=f"{option.help} (default: %(default)s)",
         )
 
 
-def _checked(name: str, value: str) -> str:
+def _checked(name: str, kind: type, written: str) -> str | float:
     try:
+        value = float(written.replace(",", ".")) if kind is float else written
         Options(**cast(OptionValues, {name: value}))
     except InputError as error:
         raise ArgumentTypeError(str(error)) from None
+    except ValueError:
+        raise ArgumentTypeError(f"{written!r} is not a number") from None
     return value
 
 

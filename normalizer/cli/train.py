@@ -40,6 +40,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     for flag, description in _SINGLE_FILES.items():
         parser.add_argument(flag, type=Path, metavar="FILE", help=description)
     parser.add_argument(
+        "--base",
+        metavar="MODEL",
+        help="`bundled` or a model folder: add the corrections in --pairs to it, in seconds",
+    )
+    parser.add_argument(
         "--language",
         type=Path,
         metavar="DIR",
@@ -78,6 +83,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
+    if arguments.base:
+        return _add_to_base(arguments)
     if not arguments.pairs and not arguments.parallel:
         raise InputError("There is nothing to learn from: give --pairs or --parallel.")
     settings = Settings(
@@ -101,9 +108,38 @@ def execute(arguments: Namespace) -> int:
             settings=settings,
             progress=progress,
         )
-    for note in manifest.notes:
+    return _report(manifest.notes, arguments.output)
+
+
+def _add_to_base(arguments: Namespace) -> int:
+    defaults = Settings()
+    flags = [*_SOURCES.keys() - {"--pairs"}, *_SINGLE_FILES, "--language"]
+    given = [flag for flag in flags if getattr(arguments, flag[2:].replace("-", "_"))]
+    given += [
+        f"--{name}"
+        for name in ("smoothing", "order")
+        if getattr(arguments, name) != getattr(defaults, name)
+    ]
+    if given:
+        raise InputError(f"--base takes only --pairs; leave out {', '.join(sorted(given))}.")
+    from normalizer.training import train_on_base
+
+    shared.announce_compiling()
+    manifest = train_on_base(
+        arguments.output,
+        arguments.base,
+        arguments.pairs,
+        encoding=arguments.encoding,
+        pair_columns=arguments.pair_columns,
+        licence=None if arguments.licence == defaults.licence else arguments.licence,
+    )
+    return _report(manifest.notes, arguments.output)
+
+
+def _report(notes: list[str], output: Path) -> int:
+    for note in notes:
         shared.say(note)
-    print(f"Wrote the model to {arguments.output}.")
+    print(f"Wrote the model to {output}.")
     return 0
 
 

@@ -10,8 +10,9 @@ from normalizer.context.bigrams import BIGRAMS
 from normalizer.context.habits import HABITS
 from normalizer.context.modernity import MODERNITY
 from normalizer.context.passage import Lattice, Passage, lattice_of
+from normalizer.context.posteriors import Posteriors, out_of_context
 from normalizer.numeric.features import Classifier, Features, FeatureSet, Values, prefixed, stack
-from normalizer.numeric.sequences import Array, digests, mix_all, owners, spread
+from normalizer.numeric.sequences import Array, digests, mix_all, owners
 from normalizer.ranking.nbest import IS_UNCHANGED, KEPT_FEATURES, NBest
 from normalizer.ranking.pruning import prune
 
@@ -25,8 +26,6 @@ _CONTEXT_WORTH = 0.17
 _CLAUSE_WORTH = 0.4
 _OVERTURNED_ABOVE = -9.0
 """A few confirmations can overturn what the model thought all but impossible."""
-_CORRECTION = 0.6
-"""The least probability of the only form that a word was ever corrected to."""
 
 _KEY_SALTS = {
     "form+pauses": 3,
@@ -55,14 +54,6 @@ FEATURES = FeatureSet(
     (*_OF_WORD, *BIGRAMS, *_RELATIVE_BIGRAMS, "clause", *MODERNITY, *_IF_UNCHANGED),
     tuple(_KEY_SALTS),
 )
-
-
-class Posteriors(NamedTuple):
-    """The word at position `t` has the entries `first[t]:first[t + 1]`, in no particular order."""
-
-    first: Array
-    candidate: Array
-    probability: Array
 
 
 class Confirmations(NamedTuple):
@@ -108,19 +99,12 @@ class Choice:
             rest = -np.logaddexp(np.logaddexp.reduceat(features.rows.prior, lattice.first[:-1]), 0)
             score = features.rows.prior + rest[lattice.position]
         chosen, rest = np.exp(score.astype(np.float64)), np.exp(rest.astype(np.float64))
-        if evidence.confirmations.own.any():
-            _honour_corrections(lattice, evidence.confirmations.own, chosen, rest)
         # The candidates that were pruned keep their shares of what is left.
         first, candidate, probability = out_of_context(nbest, words)
         probability *= (rest / np.exp(lattice.likely.rest[words]))[owners(first)]
         shift = (first[:-1] - nbest.candidates.first[words])[lattice.position]
         probability[lattice.candidate + shift] = chosen
         return Posteriors(first, candidate, probability)
-
-
-def out_of_context(nbest: NBest, words: Array) -> Posteriors:
-    candidate, first = spread(nbest.candidates.first, words)
-    return Posteriors(first, candidate, np.exp(nbest.score[candidate].astype(np.float64)))
 
 
 def choice_features(nbest: NBest, lattice: Lattice, evidence: Evidence) -> Features:
@@ -191,17 +175,3 @@ def _keys(nbest: NBest, lattice: Lattice) -> Values:
         own, other = name.split("+")
         keys[name] = mix_all(hashes[own] * salt, hashes[other])
     return keys
-
-
-def _honour_corrections(lattice: Lattice, confirmed: Array, chosen: Array, rest: Array) -> None:
-    """An annotator who has only ever overruled the model on a word must not be overruled back."""
-    likely, position = lattice.likely, lattice.position
-    word = owners(likely.first)
-    is_sole = (confirmed > 0) & (confirmed == np.bincount(word, confirmed)[word])
-    top = np.maximum.reduceat(likely.probability, likely.first[:-1])[word]
-    lifted = (is_sole & (likely.probability < top))[lattice.entry] & (chosen < _CORRECTION)
-    scale = np.ones(len(rest))
-    scale[position[lifted]] = (1 - _CORRECTION) / (1 - chosen[lifted])
-    chosen *= scale[position]
-    rest *= scale
-    chosen[lifted] = _CORRECTION

@@ -33,6 +33,7 @@ LONGEST_SPAN = 3
 _WORTH_DECODING = -2.5
 """The log odds of a gap above which the spans over it are decoded."""
 _NO_GAP = -12.0
+_LEAD_WORTH, _MOST_LEAD, _LIKELY_PARTS = 0.4, 4.0, -1.5
 _CONFIRMED_JOIN = 4.0
 """The least log odds, for each of its words, of a span that was confirmed as one unit."""
 
@@ -86,6 +87,8 @@ class Proposal(NamedTuple):
     """Their distinct spellings. `spans.word` counts these on from the passage's own words."""
     gap_odds: Array
     """The log odds that the gap after each word of the passage is within a word."""
+    today: Array
+    """What modern text adds to those."""
     modernity: Array
 
 
@@ -104,6 +107,9 @@ class Joins:
         odds = np.full(len(passage.word), _NO_GAP, np.float32)
         features = gap_features(search, nbest, passage, around)
         odds[passage.joinable] = np.maximum(self.gaps.log_odds(features), _NO_GAP)
+        today = np.zeros(len(odds), np.float32)
+        if search.phrases:
+            today[passage.joinable] = _as_written_today(features)
         written = [nbest.keys[word] for word in passage.word.tolist()]
         if adaptation:
             confirmed = {
@@ -112,20 +118,22 @@ class Joins:
             for gap in passage.joinable.nonzero()[0].tolist() if confirmed else ():
                 if (written[gap], written[gap + 1]) in confirmed:
                     odds[gap] = max(odds[gap], 0)
-        start, end = _likely_spans(odds)
+        start, end = _likely_spans(odds + today)
         keys = [" ".join(written[a:b]) for a, b in zip(start.tolist(), end.tolist(), strict=True)]
         fits = np.array([len(key) <= MAX_WORD_LENGTH for key in keys], np.bool_)
         if not fits.any():
             return None
         distinct, word = numbered(compress(keys, fits))
         return Proposal(
-            Spans(start[fits], end[fits], len(nbest.keys) + word), distinct, odds, around
+            Spans(start[fits], end[fits], len(nbest.keys) + word), distinct, odds, today, around
         )
 
     def span_odds(
-        self, features: Features, nbest: NBest, spans: Spans, adaptation: Adaptation | None
+        self, features: Features, nbest: NBest, proposal: Proposal, adaptation: Adaptation | None
     ) -> Array:
         odds = self.spans.log_odds(features) if self.spans else features.rows.prior
+        spans = proposal.spans
+        odds = odds + proposal.today[spans.start] * (spans.end - spans.start == 2)
         if adaptation:
             confirmed = [nbest.keys[word] in adaptation.choices for word in spans.word.tolist()]
             least = _CONFIRMED_JOIN * (spans.end - spans.start)
@@ -151,6 +159,16 @@ def gap_features(search: Search, nbest: NBest, passage: Passage, modernity: Arra
         MODERNITY: modernity[gaps],
     }
     return GAP_FEATURES.rows(numbers, _keys(nbest, best, left, right), np.full(len(gaps), -3))
+
+
+def _as_written_today(gaps: Features) -> Array:
+    """Editors leave apart much that is one word today, so the classifiers trust the counts of
+    modern text too little."""
+    lead, score = (
+        gaps.rows.numbers[:, gaps.names.numbers.index(f"compound.{name}")]
+        for name in ("lead", "score")
+    )
+    return _LEAD_WORTH * np.clip(lead, 0, _MOST_LEAD) * (score > _LIKELY_PARTS)
 
 
 def span_features(

@@ -10,12 +10,22 @@ from normalizer.ranking.pruning import is_listed
 
 OBSERVED_REACH = 6
 """Once a document has been observed, no stage but the foreign one looks further than this."""
+MOSTLY_MODERN, WHOLLY_MODERN = 0.4, 0.8
+_LEEWAY = 0.3
 _REACHES = (OBSERVED_REACH, 60)
 MODERNITY = tuple(
     f"modernity.{reach}.{name}" for reach in _REACHES for name in ("words", "listed", "kept")
 )
 """Within so many words on each side: how many there are, how many are listed modern words as they
 stand, and how many the ranker would keep."""
+
+
+def how_modern(nbest: NBest, passage: Passage, adaptation: Adaptation | None) -> Array:
+    """From -1 to 1: the share of the words around each word that are spelled as today, less that of
+    the others, near or far, whichever is less. Few words count for less than many."""
+    around = modernity(nbest, passage, adaptation)
+    near, far = (around[:, MODERNITY.index(f"modernity.{reach}.kept")] for reach in _REACHES)
+    return np.minimum(near + _LEEWAY, far)
 
 
 def modernity(nbest: NBest, passage: Passage, adaptation: Adaptation | None = None) -> Array:

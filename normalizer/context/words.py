@@ -7,9 +7,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from normalizer.context.passage import Passage
-from normalizer.numeric.sequences import numbered
+from normalizer.numeric.sequences import Array, numbered
 from normalizer.ranking.search import Search
 from normalizer.text.keys import original_keys
+from normalizer.text.marks import LINE_END
 from normalizer.text.sections import Section
 from normalizer.text.tokens import MAX_WORD_LENGTH, Token, tokenize, tokenize_units
 
@@ -21,8 +22,46 @@ class Words(NamedTuple):
     tokens: list[Token]
     others: list[Token]
     keys: list[str]
-    """The distinct spellings of `tokens`, which `passage.word` numbers."""
+    """The distinct spellings. `passage.word` numbers them, and any that later steps add."""
     passage: Passage
+
+    def before(self, position: int) -> str:
+        """The text between a word and the one before it."""
+        start = self.tokens[position - 1].end if position else 0
+        return self.text[start : self.tokens[position].start]
+
+    def after(self, position: int) -> str:
+        is_last = position + 1 == len(self.tokens)
+        return self.text[self.tokens[position].end :] if is_last else self.before(position + 1)
+
+    def line_ends(self) -> list[int]:
+        """The words that end a line, and may be one word with the next."""
+        if not self.passage.joinable.any() or not LINE_END.search(self.text):
+            return []
+        ends = [found.start() for found in LINE_END.finditer(self.text)]
+        last = (
+            np.unique(np.searchsorted([token.end for token in self.tokens], ends, side="right")) - 1
+        )
+        last = last[(last >= 0) & self.passage.joinable[last]]
+        return [position for position in last.tolist() if LINE_END.search(self.after(position))]
+
+    def joined(self, positions: Array, words: Array) -> "Words":
+        """With each of these tokens and the next as one, which is numbered as in `words`."""
+        tokens, word, joinable = (
+            self.tokens.copy(),
+            self.passage.word.copy(),
+            self.passage.joinable.copy(),
+        )
+        for position in positions.tolist():
+            left, right = tokens[position : position + 2]
+            reading = left.readings[0] + right.readings[0]
+            tokens[position] = replace(
+                left, end=right.end, readings=(reading,), joinable=right.joinable
+            )
+        word[positions], joinable[positions] = words, joinable[positions + 1]
+        kept = np.delete(np.arange(len(tokens)), positions + 1)
+        passage = self.passage._replace(word=word, joinable=joinable).take(kept)
+        return self._replace(tokens=[tokens[index] for index in kept.tolist()], passage=passage)
 
 
 def find_words(search: Search, section: Section, brackets: str) -> Words:

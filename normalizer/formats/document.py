@@ -81,6 +81,8 @@ class Document:
     """Parts of the text that the source itself has normalized or marked as foreign, in order."""
     decisions: Mapping[int, Decision] = field(default_factory=dict)
     """What the source says that annotators did, by the start of a settled unit."""
+    names: tuple[str, ...] = ()
+    """The distinct written words that the source marks as names."""
     markup: object = field(default=None, compare=False, repr=False)
     """The parsed file, for a writer that edits that format in place."""
 

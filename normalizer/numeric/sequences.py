@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from normalizer.kernels import expanded, inlined, kernel
-from normalizer.numeric.shapes import expect, expect_offsets, within
+from normalizer.numeric.shapes import expect, expect_offsets
 
 Array = NDArray[Any]
 
@@ -57,7 +57,7 @@ class Strings(NamedTuple):
         return cls(code_points("".join(texts)), offsets(list(map(len, texts))))
 
     def check(self) -> None:
-        within(expect(self, "starts", np.int32, None), "starts", len(self.points) + 1)
+        expect_offsets(self, "starts", None, len(self.points))
 
     def texts(self) -> list[str]:
         return strings_of(self.points, self.starts)

@@ -7,6 +7,7 @@ have a capital or a letter that the model does not know.
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import repeat
@@ -15,7 +16,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from normalizer.adaptation.corrections import Adaptation
-from normalizer.context.choice import Posteriors
+from normalizer.context.posteriors import Posteriors
 from normalizer.decoder.hypotheses import CHANNEL, SOURCE
 from normalizer.numeric.sequences import (
     UNKNOWN,
@@ -57,9 +58,16 @@ class CandidateBuilder:
     adaptation: Adaptation | None
 
     def ranked(
-        self, nbest: NBest, posteriors: Posteriors, readings: Sequence[str]
+        self,
+        nbest: NBest,
+        posteriors: Posteriors,
+        readings: Sequence[str],
+        keeps_case: Array | None = None,
     ) -> list[tuple[Candidate, ...]]:
-        """Each word's best candidates. `readings` are the words as written, for their capitals."""
+        """Each word's best candidates. `readings` are the words as written, for their capitals.
+
+        A word that `keeps_case` gains no capital from the model.
+        """
         options = self.options
         entries, first = self._best_entries(nbest, posteriors)
         shown = posteriors.candidate[entries]
@@ -78,6 +86,14 @@ class CandidateBuilder:
         forms, *others = (
             np.fromiter(column, object, len(distinct))[place].tolist() for column in columns
         )
+        if keeps_case is not None and options.case == "original":
+            is_named = np.logical_or.reduceat(nbest.is_name(shown), first[:-1])
+            confirmed = self.adaptation.capitals if self.adaptation else Counter()
+            for index in np.flatnonzero(keeps_case & is_named).tolist():
+                listed = slice(first[index], first[index + 1])
+                forms[listed] = (
+                    each if confirmed[each] else each.lower() for each in forms[listed]
+                )
         for index, reading in enumerate(readings if options.case == "original" else ()):
             if not reading.islower() and (written := shape(reading)) != "lower":
                 listed = slice(first[index], first[index + 1])
@@ -124,7 +140,7 @@ class CandidateBuilder:
             forms[index] = self._completed(nbest.keys[word], forms[index])
         if self.adaptation and (capitals := +self.adaptation.capitals):
             written = {modern_key(form): " ".join(form.split()) for form in sorted(capitals)}
-            forms = [written.get(form, form) for form in forms]
+            forms = [written.get(form) or self.adaptation.capitalized(form) for form in forms]
         return forms
 
     def _completed(self, key: str, form: str) -> str:

@@ -1,19 +1,43 @@
 """Building a section's units from its words, their division and their candidates."""
 
 import unicodedata
+from bisect import bisect_left
+from collections import Counter
 from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from normalizer.context.choice import Posteriors, out_of_context
+from normalizer.context.posteriors import Posteriors, out_of_context
 from normalizer.context.segmentation import Segmentation, Spans
 from normalizer.context.words import Words
 from normalizer.numeric.sequences import Array, owners
-from normalizer.output.candidates import CandidateBuilder, scaled
+from normalizer.output.candidates import CandidateBuilder, scaled, shortened
 from normalizer.ranking.nbest import NBest
 from normalizer.results import DOUBTFUL_BELOW, Candidate, Unit
+from normalizer.text.case import apply_shape, shape
+from normalizer.text.keys import original_key
 from normalizer.text.tokens import Token
+
+_WORTH_LISTING = 1e-3
+_CONFIRMED = 0.95
+_WILD = 0.06
+"""A form that is no word, and less likely than this, is a worse answer than the original."""
+
+
+class Kept(NamedTuple):
+    """Why each unit of a passage may stay as it is written."""
+
+    as_written: Array
+    """The chance that its spelling is today's, if that is not among its candidates."""
+    foreign: Array
+    """The chance that it is in another language."""
+    is_unresolved: Array
+    keeps_case: Array
+    is_given: Array
+    """A correction or a table says what it is, so it does not stay for want of confidence."""
 
 
 @dataclass(frozen=True)
@@ -22,22 +46,40 @@ class UnitBuilder:
     candidates: CandidateBuilder
 
     def word_units(
-        self, nbest: NBest, segmentation: Segmentation, posteriors: Posteriors, foreign: Array
+        self, nbest: NBest, segmentation: Segmentation, posteriors: Posteriors, kept: Kept
     ) -> list[Unit]:
-        """`foreign` is the chance that each word of the passage is in another language."""
         start = segmentation.units.start
-        units = self._units(nbest, posteriors, segmentation.units, segmentation.confidence)
-        for index in (foreign[start] >= 0.5).nonzero()[0].tolist():
-            token, chance = self.words.tokens[start[index]], foreign[start[index]]
-            units[index] = self._as_foreign(units[index], token, chance)
+        confidence = segmentation.confidence
+        units = self._units(nbest, posteriors, segmentation.units, confidence, kept.keeps_case)
+        for index in (kept.as_written > _WORTH_LISTING).nonzero()[0].tolist():
+            units[index] = self._with_original(
+                units[index], kept.as_written[index] * confidence[index], 1
+            )
+        for index in kept.is_unresolved.nonzero()[0].tolist():
+            units[index] = self._left_as_written(units[index])
+        for index in (kept.foreign >= 0.5).nonzero()[0].tolist():
+            unit = self._with_original(units[index], kept.foreign[index], 1 - kept.foreign[index])
+            units[index] = replace(unit, foreign=True)
         spans = segmentation.alternatives
         if len(spans.start):
-            chances = out_of_context(nbest, spans.word)
-            others = self._units(nbest, chances, spans, segmentation.alternative_confidence)
-            owning = start.searchsorted(segmentation.alternative_of).tolist()
-            for index, other in zip(owning, others, strict=True):
+            chances, owning = (
+                out_of_context(nbest, spans.word),
+                start.searchsorted(segmentation.alternative_of),
+            )
+            others = self._units(
+                nbest, chances, spans, segmentation.alternative_confidence, kept.keeps_case[owning]
+            )
+            for index, other in zip(owning.tolist(), others, strict=True):
                 units[index] = replace(units[index], alternative=(*units[index].alternative, other))
         return units
+
+    def withhold_guesses(self, units: list[Unit], kept: Kept) -> None:
+        """A wild guess, or one below the least confidence asked for, is only a candidate."""
+        least = self.candidates.options.min_confidence
+        for index, unit in enumerate(units):
+            is_wild = unit.confidence < _WILD and unit.candidates[0].known is False
+            if (is_wild or unit.confidence < least) and not (unit.foreign or kept.is_given[index]):
+                units[index] = self._left_as_written(unit)
 
     def add_other_readings(self, units: list[Unit], tokens: dict[int, Token], nbest: NBest) -> None:
         """Units with brackets of unknown meaning are doubtful, and list both readings.
@@ -59,10 +101,19 @@ class UnitBuilder:
         if self.words.others:
             units += map(self._passed_through, self.words.others)
             units.sort(key=lambda unit: unit.start)
+        adaptation = self.candidates.adaptation
+        for index, unit in enumerate(units if adaptation and adaptation.literal else ()):
+            if adaptation and (forms := adaptation.literal.get(original_key(unit.original))):
+                units[index] = self._corrected(unit, forms)
         return units
 
     def _units(
-        self, nbest: NBest, posteriors: Posteriors, spans: Spans, confidence: Array
+        self,
+        nbest: NBest,
+        posteriors: Posteriors,
+        spans: Spans,
+        confidence: Array,
+        keeps_case: Array,
     ) -> list[Unit]:
         """`confidence` is the chance that each span's boundaries are right."""
         tokens, text, offset = self.words.tokens, self.words.text, self.words.offset
@@ -71,7 +122,7 @@ class UnitBuilder:
         readings = [" ".join(written[first:last]) for first, last in edges]
         probability = posteriors.probability * confidence[owners(posteriors.first)]
         ranked = self.candidates.ranked(
-            nbest, posteriors._replace(probability=probability), readings
+            nbest, posteriors._replace(probability=probability), readings, keeps_case
         )
         units = []
         for (first, last), listed in zip(edges, ranked, strict=True):
@@ -99,13 +150,49 @@ class UnitBuilder:
             original, form, confidence, candidates, start, end, token.kind, doubtful=token.undecided
         )
 
-    def _as_foreign(self, unit: Unit, token: Token, chance: float) -> Unit:
-        form = unicodedata.normalize("NFC", token.readings[0])
+    def _with_original(self, unit: Unit, chance: float, others: float) -> Unit:
+        """The unit as it is written gains this chance, and its candidates keep this share."""
+        original, rest = self._original_and_rest(unit)
+        (original,) = scaled(
+            [replace(original, probability=1)], chance + others * original.probability
+        )
+        listed = sorted([original, *scaled(rest, others)], key=lambda each: -each.probability)
+        return self._relisted(unit, listed)
+
+    def _left_as_written(self, unit: Unit) -> Unit:
+        """The original comes first, however unlikely it is, and the unit is doubtful."""
+        original, rest = self._original_and_rest(unit)
+        return replace(self._relisted(unit, [*scaled([original], 1), *rest]), doubtful=True)
+
+    def _original_and_rest(self, unit: Unit) -> tuple[Candidate, list[Candidate]]:
+        tokens, offset = self.words.tokens, self.words.offset
+        first, last = (
+            bisect_left(tokens, at - offset, key=attrgetter("start"))
+            for at in (unit.start, unit.end)
+        )
+        form = unicodedata.normalize(
+            "NFC", " ".join(token.readings[0] for token in tokens[first:last])
+        )
         same = [each for each in unit.candidates if each.form.lower() == form.lower()]
-        others = scaled([each for each in unit.candidates if each not in same], 1 - chance)
-        kept = replace(same[0], form=form) if same else Candidate(form, 0.0, 0.0, 0.0)
-        (kept,) = scaled([replace(kept, probability=1)], chance + (1 - chance) * kept.probability)
-        return replace(self._relisted(unit, [kept, *others]), foreign=True)
+        rest = [each for each in unit.candidates if each not in same]
+        if same:
+            return replace(same[0], form=form), rest
+        return Candidate(form, 0.0, 0.0, 0.0, None if rest[0].known is None else False), rest
+
+    def _corrected(self, unit: Unit, forms: Counter[str]) -> Unit:
+        """For what the model cannot read as one word, the forms that were confirmed come first."""
+        total, written = forms.total() / _CONFIRMED, shape(unit.original)
+        confirmed = [
+            Candidate(
+                apply_shape(form, written), float(shortened(np.array(count / total))), 0.0, 0.0
+            )
+            for form, count in sorted(forms.items(), key=lambda each: (-each[1], each[0]))
+        ]
+        given = {each.form.lower() for each in confirmed}
+        rest = scaled(
+            [each for each in unit.candidates if each.form.lower() not in given], 1 - _CONFIRMED
+        )
+        return replace(self._relisted(unit, confirmed + rest), kind="word", foreign=False)
 
     def _with_both(self, unit: Unit, other: tuple[Candidate, ...]) -> Unit:
         both: dict[str, Candidate] = {}

@@ -93,8 +93,6 @@ def _add_suggested(
     node = descend(decoder.lexicon.trie, ROOT, unchanged)
     if node != ABSENT and decoder.lexicon.word_mass[node]:
         require(decoder, original, unchanged, beam, work, candidates, word)
-    for wanted in range(request.first_wanted[word], request.first_wanted[word + 1]):
-        require(decoder, original, string_at(request.wanted, wanted), beam, work, candidates, word)
 
 
 @routine
@@ -173,6 +171,9 @@ def _list(
         lookups.unchanged[word] = digest_of(string_at(request.unchanged, word))
         if not plain:
             _add_suggested(decoder, memory, request, places[word], beam, work, candidates, word)
+        for wanted in range(request.first_wanted[word], request.first_wanted[word + 1]):
+            form = string_at(request.wanted, wanted)
+            require(decoder, original, form, beam, work, candidates, word)
         if grammar is not None:
             _measure(grammar, guidance.parser, lookups, found, word)
 
@@ -186,7 +187,7 @@ def list_candidates(
     *,
     plain: bool,
 ) -> Lookups:
-    """A `plain` list has only what the beam search finds. Runs without the GIL."""
+    """A `plain` list has only what the beam search finds, and what is wanted."""
     words = request.originals
     suggested = sum(_REMEMBERED) + 1
     candidates = reserve(

@@ -11,7 +11,7 @@ import numpy as np
 from normalizer.kernels import inlined, kernel, routine
 from normalizer.numeric.sequences import SPACE, Array, Sequences, string_at
 from normalizer.numeric.shapes import expect, within
-from normalizer.numeric.trie import ABSENT, ROOT, Trie, child
+from normalizer.numeric.trie import ABSENT, ROOT, Trie, child, descend
 from normalizer.source.lexicon import LOG_STEP, Lexicon
 
 LONGEST_ENDING = 8
@@ -204,3 +204,12 @@ def measure_forms(lexicon: Lexicon, morphology: Morphology, forms: Sequences) ->
     return _measure_forms(
         lexicon, morphology, forms, scratch_for(int(forms.lengths.max(initial=0)))
     )
+
+
+@kernel
+def are_endings(morphology: Morphology, strings: Sequences) -> Array:
+    found = np.zeros(len(strings.starts) - 1, np.bool_)
+    for index in range(len(found)):
+        node = descend(morphology.endings, ROOT, string_at(strings, index)[::-1])
+        found[index] = node != ABSENT and node != ROOT and morphology.ending_row[node] != ABSENT
+    return found

@@ -16,6 +16,7 @@ from normalizer.numeric.sequences import (
     owners,
     spread,
 )
+from normalizer.ranking.morphology import CAPITAL
 
 KEPT_FEATURES = (
     *("known", "attested", "modern", "inflected"),
@@ -27,7 +28,9 @@ IS_KNOWN, IN_PAIRS, IN_MODERN, WORD_SEEN, IS_UNCHANGED, SPLITS = map(
     KEPT_FEATURES.index,
     ("known", "attested", "modern", "exact.word_count", "unchanged", "spaces_written"),
 )
-IS_ANALYSED, IS_ADDED = map(KEPT_FEATURES.index, ("analysed", "added"))
+IS_ANALYSED, ANALYSIS_SCORE, IS_ADDED = map(
+    KEPT_FEATURES.index, ("analysed", "analysis.score", "added")
+)
 
 
 class NBest(NamedTuple):
@@ -46,6 +49,8 @@ class NBest(NamedTuple):
     """ln P of each candidate."""
     none: Array
     """ln P that a word's right form is not listed."""
+    least: Array
+    """A probability that no context takes from a candidate, because a table or a user gave it."""
     all_features: Features | None = None
     """For the ranker. They are large, and so are dropped once a batch has been scored."""
 
@@ -58,6 +63,14 @@ class NBest(NamedTuple):
     def forms(self, chosen: Array) -> list[str]:
         return self.alphabet.decode(self.candidates.forms.take(chosen))
 
+    def is_name(self, chosen: Array) -> Array:
+        """Whether the model would give each of these candidates a capital."""
+        return self.flags[self.candidates.forms.starts[chosen]] & CAPITAL > 0
+
+    def is_seen(self) -> Array:
+        """Whether the training pairs have each word's spelling."""
+        return self.features[self.candidates.first[:-1], WORD_SEEN] > 0
+
     def locate(self, words: Array, digests: Array) -> Array:
         """The candidate of each word that has the form with this digest, or -1."""
         listed, starts = spread(self.candidates.first, words)
@@ -66,6 +79,28 @@ class NBest(NamedTuple):
         located = np.full(len(words), -1)
         located[asked[matches]] = listed[matches]
         return located
+
+    def replaced(self, words: Array, other: "NBest") -> "NBest":
+        """With the other's lists in place of these words'."""
+        both, order = merged([self, other]), np.arange(len(self.keys))
+        order[words] = len(order) + np.arange(len(words))
+        listed, first = spread(both.candidates.first, order)
+        _, forms, links, *columns = both.candidates
+        letters, _ = spread(forms.starts, listed)
+        return NBest(
+            self.alphabet,
+            self.keys,
+            self.originals,
+            Candidates(
+                first, forms.take(listed), links.take(listed), *(each[listed] for each in columns)
+            ),
+            both.flags[letters],
+            both.tags[listed],
+            both.features[listed],
+            both.score[listed],
+            both.none[order],
+            both.least[listed],
+        )
 
     def rescored(self, score: Array, none: Array) -> "NBest":
         """With these scores, shifted so that each word's probabilities sum to 1 with `none`."""
@@ -105,6 +140,8 @@ def merged(batches: Sequence[NBest]) -> NBest:
         *map(np.concatenate, columns),
     )
     every_key = [key for batch in keys for key in batch]
-    flags, tags, features, score, none = map(np.concatenate, arrays)
+    flags, tags, features, score, none, least = map(np.concatenate, arrays)
     words = concatenate(originals)
-    return NBest(alphabets[0], every_key, words, candidates, flags, tags, features, score, none)
+    return NBest(
+        alphabets[0], every_key, words, candidates, flags, tags, features, score, none, least
+    )

@@ -10,7 +10,7 @@ import numpy as np
 from normalizer.channel.favoured import NOTHING_FAVOURED, Favoured, find_favoured
 from normalizer.channel.rules import RuleBook
 from normalizer.channel.spelling import Script
-from normalizer.decoder.hypotheses import PLAIN_WEIGHTS, Decoder
+from normalizer.decoder.hypotheses import PLAIN_WEIGHTS, TAGGER, Decoder
 from normalizer.decoder.search import Beam
 from normalizer.grammar.analyser import Analyser
 from normalizer.numeric.sequences import Alphabet, offsets
@@ -19,12 +19,12 @@ from normalizer.options import Options
 from normalizer.ranking.features import FEATURES, FeatureModels, describe
 from normalizer.ranking.listing import Request, list_candidates
 from normalizer.ranking.memory import FOLDED, all_spelling_keys, commonest_forms
-from normalizer.ranking.nbest import IS_ADDED, IS_ANALYSED, KEPT_FEATURES, WORD_SEEN, NBest
+from normalizer.ranking.nbest import IS_ADDED, IS_ANALYSED, KEPT_FEATURES, NBest
 from normalizer.source.phrases import NO_PHRASES, Phrases
 
 BEAM = Beam(width=72, size=28, least=15, margin=7.4, slack=1.0)
 
-_TRUSTED = np.log(0.3)
+_TRUSTED, _UNUSUAL = np.log(0.3), -6.0
 _KEPT_COLUMNS = np.array([FEATURES.numbers.index(name) for name in KEPT_FEATURES])
 
 
@@ -60,7 +60,7 @@ class Search:
     ) -> NBest:
         """Lists whose scores are only the ranker's priors.
 
-        A word's list also has the forms that training suggests and those `wanted` for it, unless
+        A word's list also has the forms `wanted` for it, and those that training suggests unless
         the list is `plain`: the noisy channel's own.
         """
         request = Request(
@@ -84,16 +84,16 @@ class Search:
             features=features.rows.numbers[:, _KEPT_COLUMNS],
             score=features.rows.prior,
             none=np.zeros(len(keys), np.float32),
+            least=np.zeros(len(features.rows.prior), np.float32),
             all_features=features,
         )
 
     def favoured_in(self, nbest: NBest) -> Favoured:
-        """What the real words that the beam search had missed show about their scribe."""
+        """What the real words behind unusual spellings show about their scribe."""
         best, links = nbest.best(), nbest.candidates.links
         features = nbest.features[best]
-        is_new_word = features[:, [IS_ANALYSED, IS_ADDED]].all(axis=1) & (
-            features[:, WORD_SEEN] == 0
-        )
+        is_unusual = (features[:, IS_ADDED] > 0) | (nbest.candidates.parts[best, TAGGER] < _UNUSUAL)
+        is_new_word = is_unusual & (features[:, IS_ANALYSED] > 0) & ~nbest.is_seen()
         witnesses = np.flatnonzero(
             is_new_word & (nbest.score[best] > _TRUSTED) & (links.lengths[best] > 0)
         )
@@ -110,6 +110,11 @@ class Search:
         numbers = commonest_forms(memory.exact, self.script.encode(keys), memory.fold)
         forms = iter(self.alphabet.decode(memory.forms.take(numbers[numbers >= 0])))
         return [next(forms) if number >= 0 else None for number in numbers.tolist()]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """The modern letters of each link."""
+        return self.alphabet.decode(self.decoder.channel.links.labels)
 
     @cached_property
     def rule_book(self) -> RuleBook:

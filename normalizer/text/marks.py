@@ -57,7 +57,11 @@ _JOINER = (
 )
 # The corpus abbreviates to one or two letters; after a longer word the dot is punctuation.
 _ABBREVIATION = rf"(?:\p{{L}}\p{{M}}{{0,4}}+){{1,2}}+[{_DOTS}](?![{_IN_WORD}])"
-_WORD = rf"{_MARK}?(?:{_ABBREVIATION}|{_PIECE}(?:{_JOINER}{_PIECE})*+)(?:{_MARK}|\u00ad)?"
+# After a longer word, ’ closes a quotation. With one letter it marks an elision: ’s, a’.
+_ELISION = rf"(?:(?<![{_IN_WORD}])’\p{{L}}\p{{M}}*+|(?<![‘‚’])\p{{L}}\p{{M}}*+’)(?![{_IN_WORD}’])"
+_WORD = (
+    rf"{_MARK}?(?:{_ABBREVIATION}|{_ELISION}|{_PIECE}(?:{_JOINER}{_PIECE})*+)(?:{_MARK}|\u00ad)?"
+)
 
 _COMMON_LETTERS = "a-zA-Z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\u1e00-\u1eff\ua75b"
 _ACCENTS = "\u0300-\u036f"
@@ -72,7 +76,7 @@ TOKEN = regex.compile(
     rf"(?P<plain>{PLAIN_WORD.pattern}(?=\s(?!¬)|[,.:;/?!]|\Z))"
     rf"|(?P<marked>{_WORD})"
     rf"|§§|{BRACKET.pattern}"
-    rf"|(?:(?!{_MARK}[{_IN_WORD}]|§§|{BRACKET.pattern})[^{_SPACE}{_IN_WORD}]\p{{M}}*+)++"
+    rf"|(?:(?!{_MARK}[{_IN_WORD}]|{_ELISION}|§§|{BRACKET.pattern})[^{_SPACE}{_IN_WORD}]\p{{M}}*+)++"
     rf"|[^{_SPACE}]"
 )
 

@@ -28,18 +28,20 @@ class Section(Struct, frozen=True):
 
     content: str | tuple[str, ...]
     offset: int
+    names: tuple[str, ...] = ()
+    """The written words that the source marks as names."""
 
 
-def sections(content: str | Sequence[str]) -> Iterator[Section]:
+def sections(content: str | Sequence[str], names: tuple[str, ...] = ()) -> Iterator[Section]:
     """Near-equal parts of a text or of a list of units; always at least one."""
     if isinstance(content, str):
         for start, end in _spans(len(content), lambda near: _cut_text(content, near)):
-            yield Section(content[start:end], start)
+            yield Section(content[start:end], start, names)
         return
     offsets = [0, *accumulate(len(unit) + 1 for unit in content)]
     for start, end in _spans(offsets[-1], lambda near: _cut_units(content, offsets, near)):
         yield Section(
-            tuple(content[bisect_left(offsets, start) : bisect_left(offsets, end)]), start
+            tuple(content[bisect_left(offsets, start) : bisect_left(offsets, end)]), start, names
         )
 
 

@@ -23,6 +23,9 @@ BREAK, PUNCTUATION = -1, -2
 _DEBRIS = re.compile(rf"[´ˊ`=@§\[\]{{}}<>\x00-\x1f{UNKNOWN_LETTER}]")
 _SAMPLE_EVERY, _SAMPLE_FROM = 25, 5000
 _COMMON_WORD = 30
+_MOST_IN_LOWER_CASE = 0.02
+_ESTABLISHED = 20
+"""The pairs alone decide on a word that they capitalize so often, and nearly always."""
 _RAREST_PAIRED_LETTER = 2e-6
 _RAREST_MODERN_LETTER = 2e-5
 
@@ -42,6 +45,11 @@ class Corpus:
     modern_sample: list[list[str]]
     """Sentences kept out of the two fields above, to show what unseen modern text is like."""
     names: frozenset[str]
+    """The words that mostly have a capital."""
+    only_names: frozenset[str]
+    """Those of them that are no ordinary words too, and so get a capital that a scribe omits."""
+    new_names: list[str]
+    """Those that only `modern_sample` has."""
 
     @cached_property
     def running_words(self) -> frozenset[str]:
@@ -54,35 +62,50 @@ class Corpus:
         return np.bincount(tokens[tokens >= 0], minlength=len(self.originals))
 
 
-def _capital_leads(words: Iterable[str]) -> Counter[str]:
-    """How much more often each word had a capital than not, where only a name would have one."""
-    leads: Counter[str] = Counter()
+def _cases(words: Iterable[str]) -> tuple[Counter[str], Counter[str]]:
+    """How often each word had a capital, and how often none, where only a name would have one."""
+    lower, upper = Counter[str](), Counter[str]()
     for word, count in Counter(words).items():
         if not word.isupper():
-            leads[modern_key(word)] += count if word[0].isupper() else -count
-    return leads
+            (upper if word[0].isupper() else lower)[modern_key(word)] += count
+    return upper, lower
 
 
 def _names(
     sources: Sequence[Pairs], sentences: Iterable[list[str]], counts: Counter[str]
-) -> frozenset[str]:
-    """The words that the pairs or modern text mostly capitalize, and that neither mostly do not."""
-    modern = _capital_leads(word for sentence in sentences for word in sentence[1:] if word)
-    own = _capital_leads(
+) -> tuple[frozenset[str], frozenset[str]]:
+    """The words that the pairs or modern text mostly capitalize, and that neither mostly do not;
+    and those of them that hardly ever lack their capital."""
+    upper, lower = _cases(word for sentence in sentences for word in sentence[1:] if word)
+    own_upper, own_lower = _cases(
         word
         for source in sources
         for before, pair in pairwise(source)
         if pair and before and not before[1].endswith((".", "!", "?"))
         for word in pair[1].split()
     )
-    if not +own:  # The pairs are in lower case, and so say nothing.
-        own.clear()
-    return frozenset(
+    if not own_upper - own_lower:  # The pairs are in lower case, and so say nothing.
+        own_upper, own_lower = Counter(), Counter()
+    names = frozenset(
         word
-        for word in +own + +modern
-        if min(own[word], modern[word]) >= 0
+        for word in (own_upper - own_lower) + (upper - lower)
+        if own_upper[word] >= own_lower[word]
+        and upper[word] >= lower[word]
         # One capital, perhaps in a title, does not make a name of a common word.
-        and (own[word] or modern[word] > 1 or counts[word] < _COMMON_WORD)
+        and (
+            own_upper[word] > own_lower[word]
+            or upper[word] > lower[word] + 1
+            or counts[word] < _COMMON_WORD
+        )
+    )
+    return names, frozenset(
+        word
+        for word in names
+        if lower[word] + own_lower[word] <= _MOST_IN_LOWER_CASE * (upper[word] + own_upper[word])
+        or (
+            own_upper[word] >= _ESTABLISHED
+            and own_lower[word] <= 5 * _MOST_IN_LOWER_CASE * own_upper[word]
+        )
     )
 
 
@@ -178,6 +201,8 @@ def build_corpus(
         np.array([number_of[p] if p else BREAK for p in source], np.int32) for source in sources
     ]
 
+    names, only_names = _names(sources, sentences, modern_counts)
+    capitalized = {modern_key(word) for words in sample for word in words[1:] if word.istitle()}
     return Corpus(
         originals=[original for original, _ in pairs],
         moderns=[form for _, form in pairs],
@@ -196,5 +221,11 @@ def build_corpus(
                 ]
             )
         ],
-        names=_names(sources, sentences, modern_counts),
+        names=names,
+        only_names=only_names,
+        new_names=sorted(
+            key
+            for key in capitalized - modern_counts.keys()
+            if letters.issuperset(key) and len(key) <= MAX_WORD_LENGTH
+        ),
     )

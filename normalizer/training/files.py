@@ -27,12 +27,14 @@ from normalizer.storage.manifest import (
 )
 from normalizer.storage.parameters import SOURCE_ARPA, stored
 from normalizer.text.keys import modern_key, original_key
+from normalizer.training.breaks import broken_words
 from normalizer.training.corpus import Corpus, build_corpus, written_solid
 from normalizer.training.grammar.learning import GrammarLearner
 from normalizer.training.grammar.table import Table, read_table
 from normalizer.training.language import DESCRIPTION, bundled_language, read_language
 from normalizer.training.settings import Settings
 from normalizer.training.stages import Progress, train_model
+from normalizer.training.tables import Tables, read_abbreviations
 from normalizer.training.verses import align_verses
 
 Content = TypeVar("Content")
@@ -85,9 +87,11 @@ def train(
         return read(path, lambda first: read(partner(path), partial(read_verses, first)))
 
     texts = [read(path, read_pairs, pair_columns) for path in pairs]
+    broken = broken_words(pair[0] for text in texts for pair in text if pair)
     originals = [file for path in parallel for file in verse_files(path)]
     for path in originals:
         verses = read_parallel(path)
+        broken += broken_words(original for original, _ in verses.pairs)
         texts.append([pair for verse in align_verses(verses.pairs) for pair in (*verse, None)])
         notes += [f"{path.name}: skipped {n} rows ({why})" for why, n in verses.skipped.items()]
     modern = modern_files(modern)
@@ -108,9 +112,6 @@ def train(
     foreign_texts = [
         read_modern(Source.from_path(path, encoding if foreign else None)) for path in foreign_files
     ]
-    foreign_words = [
-        word for text in foreign_texts for word in chain(text.counts, *text.sentences) if word
-    ]
     tagged = Counter[TaggedWord]()
     for text in modern_texts:
         tagged.update(text.tagged)
@@ -119,7 +120,15 @@ def train(
     if tagged:
         report("Learning the grammar", 0.05)
         grammar = _grammar_learner(grammar_file, tagged, corpus, notes)
-    model, source = train_model(corpus, taught, given, foreign_words, grammar, settings, report)
+    short_forms = language / described.abbreviations if described.abbreviations else None
+    tables = Tables(
+        [list(filter(None, chain(text.counts, *text.sentences))) for text in foreign_texts],
+        described.dates.split(),
+        described.titles.split(),
+        read_abbreviations(Source.from_path(short_forms)) if short_forms else {},
+        described.archaisms if grammar and grammar.has_table else {},
+    )
+    model, source = train_model(corpus, taught, given, tables, broken, grammar, settings, report)
 
     report("Writing", 0.95)
     roles = {
@@ -129,7 +138,7 @@ def train(
         "rules": [rules],
         "source model": [source_arpa],
         "foreign": foreign_files,
-        "language": [language / DESCRIPTION, grammar_file],
+        "language": [language / DESCRIPTION, grammar_file, short_forms],
     }
     sources = [
         TrainingSource(role, path.name, hashlib.sha256(path.read_bytes()).hexdigest())

@@ -121,7 +121,8 @@ def span_examples(pipeline: Pipeline, text: RunningText) -> TrainingSet | None:
     nbest, passage, unit = text
     if not (proposed := pipeline.propose_joins(nbest, passage)):
         return None
-    _, (start, end, _), features = proposed
+    _, proposal, features = proposed
+    start, end, _ = proposal.spans
     is_whole = (unit[start] == unit[end - 1]) & (np.bincount(unit)[unit[start]] == end - start)
     return yes_or_no(features, is_whole)
 

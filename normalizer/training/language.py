@@ -17,6 +17,11 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     foreign: list[str] = []
     """File names, relative to the folder."""
     grammar: str = ""
+    abbreviations: str = ""
+    archaisms: dict[str, str] = {}
+    dates: str = ""
+    """Words, divided by spaces."""
+    titles: str = ""
     solid: list[str] = []
 
 

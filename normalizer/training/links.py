@@ -35,11 +35,13 @@ class Aligned(NamedTuple):
     script: Script
     links: Links
     originals: Sequences
-    """The corpus's pairs come first and then the taught ones, here and in the next three fields."""
+    """The corpus's pairs come first and then the taught ones, here and in the next four fields."""
     moderns: Sequences
     pairs: Sequences
     usable: Array
     """The pair is a respelling, made of known links: only these teach rules."""
+    is_replacement: Array
+    """The pair is another word, not another spelling."""
     taught_weights: Array
 
 
@@ -65,7 +67,8 @@ def align_corpus(corpus: Corpus, taught: Sequence[tuple[str, str, float]]) -> Al
     pair, symbol = owners(originals.starts), originals.symbols.astype(np.int64)
     fit = np.bincount(pair, np.log(table[symbol, label])) / originals.lengths
     is_trusted = np.append(corpus.counts(corpus.texts) >= _NO_SLIP, np.ones(len(taught), np.bool_))
-    usable &= (fit > _REPLACED_BELOW) | is_trusted
+    is_replacement = (fit <= _REPLACED_BELOW) & ~is_trusted
+    usable &= ~is_replacement
     usable &= np.bincount(pair, symbol == UNKNOWN) == 0
     seen = np.zeros(table.shape, np.int32)
     np.add.at(seen, (symbol[usable[pair]], label[usable[pair]]), 1)
@@ -90,7 +93,7 @@ def align_corpus(corpus: Corpus, taught: Sequence[tuple[str, str, float]]) -> Al
     numbers = (np.cumsum(kept) - 1).reshape(kept.shape)
     pairs = Sequences(numbers[symbol, label].astype(np.uint16), originals.starts)
     weights = np.array([weight for _, _, weight in taught])
-    return Aligned(script, links, originals, moderns, pairs, usable, weights)
+    return Aligned(script, links, originals, moderns, pairs, usable, is_replacement, weights)
 
 
 def _resemblance(original: Alphabet, modern: Alphabet) -> Array:

@@ -63,10 +63,10 @@ def train_search(
         spelled,
         attested=np.array([attested.get(word, 0) for word in words]),
         modern=np.array([corpus.modern_counts.get(word, 0) for word in words]),
-        is_name=np.array([word in corpus.names for word in words]),
+        is_name=np.array([word in corpus.only_names for word in words]),
     )
 
-    seen = np.flatnonzero(counts)
+    seen = np.setdiff1d(np.flatnonzero(counts), _other_names(corpus, aligned))
     # A frequent pair says little more about spelling than a rare one.
     damped = (1 + 0.5 * np.log(np.maximum(counts, 1))) * (counts > 0)
     weights = np.append(damped, aligned.taught_weights) * aligned.usable
@@ -85,6 +85,20 @@ def train_search(
     backward = None if has_analyser else _train_backward(corpus, attested)
     models = FeatureModels(memory, learn_morphology(lexicon, spelled), backward)
     return Search(aligned.script, corpus.alphabet, decoder, models)
+
+
+def _other_names(corpus: Corpus, aligned: Aligned) -> Array:
+    """The pairs in which an editor put one name for another. An abbreviation is no such pair."""
+    replaced = np.flatnonzero(aligned.is_replacement[: len(corpus.moderns)]).tolist()
+    pairs = ((pair, corpus.originals[pair], corpus.moderns[pair]) for pair in replaced)
+    return np.array(
+        [
+            n
+            for n, old, new in pairs
+            if new in corpus.names and old.isalpha() and len(old) >= len(new)
+        ],
+        np.int64,
+    )
 
 
 def with_analyser(search: Search, analyser: Analyser | None, corpus: Corpus) -> Search:

@@ -22,6 +22,7 @@ from normalizer.ranking.search import Search
 from normalizer.source.estimation import Ngrams
 from normalizer.source.phrases import count_phrases
 from normalizer.training import in_context, ranker
+from normalizer.training.breaks import train_breaks
 from normalizer.training.clause import LEAST_WORDS, ClauseTrainer
 from normalizer.training.corpus import Corpus
 from normalizer.training.examples import TrainingSet, combined, learn
@@ -29,10 +30,17 @@ from normalizer.training.folds import Fold, split
 from normalizer.training.grammar.learning import GrammarLearner
 from normalizer.training.in_context import Sample
 from normalizer.training.links import align_corpus
+from normalizer.training.names import train_names
 from normalizer.training.search import attested_words, train_search, train_source, with_analyser
 from normalizer.training.settings import Settings
+from normalizer.training.tables import (
+    Tables,
+    train_abbreviations,
+    train_archaisms,
+    train_languages,
+)
 from normalizer.training.tagging import train_tagging
-from normalizer.training.word_models import sentences_of, train_bigrams, train_languages
+from normalizer.training.word_models import sentences_of, train_bigrams
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -64,7 +72,8 @@ def train_model(
     corpus: Corpus,
     taught: Sequence[tuple[str, str, float]],
     given_source: Ngrams | None,
-    foreign_words: Sequence[str],
+    tables: Tables,
+    broken: Sequence[tuple[str, str]],
     grammar: GrammarLearner | None,
     settings: Settings,
     progress: Progress,
@@ -104,8 +113,11 @@ def train_model(
         replace(each, search=_weighted(each.search, weights), ranker=trained_ranker)
         for each in models
     )
-    if foreign_words:
-        model = replace(model, foreign=train_languages(corpus, aligned.script, foreign_words))
+    pipelines = [
+        (fold, Pipeline(each, Options())) for fold, each in zip(folds, fold_models, strict=True)
+    ]
+    model = with_tables(model, corpus, tables, broken)
+    model = replace(model, names=train_names(corpus, tables.titles, pipelines))
 
     if model.search.analyser:
         model = replace(model, tagging=train_tagging(corpus, model.search.analyser))
@@ -117,6 +129,19 @@ def train_model(
 
     progress("Learning from context and scribes", 0.75)
     return replace(model, choice=_train_choice(held_out)), sources[0]
+
+
+def with_tables(
+    model: Model, corpus: Corpus, tables: Tables, broken: Sequence[tuple[str, str]]
+) -> Model:
+    """With the stages that no classifier is trained on."""
+    return replace(
+        model,
+        abbreviations=train_abbreviations(corpus, tables.abbreviations),
+        breaks=train_breaks(model.search.script, broken),
+        foreign=train_languages(corpus, model.search.script, tables),
+        archaisms=train_archaisms(tables.archaisms),
+    )
 
 
 def _has_clause(corpus: Corpus) -> bool:

@@ -1,17 +1,13 @@
-"""Estimating the word models and the models that tell languages apart."""
+"""Estimating the bigram models."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
 
-from normalizer.channel.spelling import Script, plain
 from normalizer.context.bigrams import Bigrams
-from normalizer.context.foreign import Languages, in_base_letters
 from normalizer.numeric.sequences import (
     FIRST_LETTER,
-    SPACE,
-    UNKNOWN,
     Array,
     Sequences,
     numbered,
@@ -19,12 +15,9 @@ from normalizer.numeric.sequences import (
 )
 from normalizer.source.arpa import RESERVED_TOKENS, as_written, format_arpa
 from normalizer.source.estimation import count_ngrams, estimate
-from normalizer.source.ngram import NgramModel
 from normalizer.source.word_model import WordModel, tokens_of
-from normalizer.text.keys import original_key
 from normalizer.training.corpus import BREAK, Corpus
 
-_LANGUAGE_ORDER = 4
 _DECIMALS = 2
 _ENOUGH_MODERN_WORDS = 2_000_000
 """More would drown the normalized text in the model of endings, and cost much memory."""
@@ -71,18 +64,3 @@ def _word_model(
     ngrams = estimate(levels, "good-turing", (1, least))
     arpa = format_arpa(as_written(ngrams, _DECIMALS), [*RESERVED_TOKENS, *tokens])
     return WordModel(arpa.encode())
-
-
-def train_languages(corpus: Corpus, script: Script, foreign_words: Iterable[str]) -> Languages:
-    characters = script.alphabet.characters
-    bases = [plain(character)[:1] for character in characters]
-    encoded = script.alphabet.encode([base or " " for base in bases]).symbols
-    base = np.where(encoded == UNKNOWN, np.arange(len(characters)), encoded).astype(np.uint16)
-    base[base == SPACE] = 0
-    base[UNKNOWN] = UNKNOWN
-
-    def model(words: Iterable[str]) -> NgramModel:
-        letters = in_base_letters(base, script.encode(list({original_key(word) for word in words})))
-        return estimate(count_ngrams(letters, len(characters), _LANGUAGE_ORDER)).automaton()
-
-    return Languages(base, model(chain(corpus.originals, corpus.moderns)), model(foreign_words))

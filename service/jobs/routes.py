@@ -9,12 +9,14 @@ from typing import Annotated
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, FastAPI, Form, HTTPException, Query, Request, Response
+from pydantic import Field, TypeAdapter, field_validator
 
 from normalizer.formats.writers import ALWAYS_TAGGED
 
+from ..corrections import Correction, pairs_of
 from ..files import OutputFormat, Upload, download_output
 from ..gate import accepts_upload
-from ..limits import MAX_LISTED_JOBS, MAX_WAITING_JOBS
+from ..limits import MAX_CORRECTIONS, MAX_LISTED_JOBS, MAX_WAITING_JOBS
 from ..messages import LARGEST_INTEGER, Identifier, json_response, returns
 from ..options import RequestOptions
 from ..state import CurrentService, Service
@@ -37,9 +39,23 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"], lifespan=_lifespan)
 
+_CORRECTIONS: TypeAdapter[list[Correction]] = TypeAdapter(
+    Annotated[list[Correction], Field(max_length=MAX_CORRECTIONS, fail_fast=True)]
+)
+
 
 class JobRequest(Upload, RequestOptions):
     """A manuscript, how to read it, and how to normalize it."""
+
+    corrections: str = Field(
+        "[]", description="As in /v1/normalize, written as JSON. Learned from for this job only."
+    )
+
+    @field_validator("corrections")
+    @classmethod
+    def _is_a_list_of_corrections(cls, written: str) -> str:
+        _CORRECTIONS.validate_json(written)
+        return written
 
 
 @router.post("", status_code=202, responses=returns(Job, "The job is stored.", status=202))
@@ -51,6 +67,7 @@ def add_job(
 ) -> Response:
     """Upload a manuscript to be normalized in the background."""
     options, source = form.options(), form.source()
+    corrections = pairs_of(_CORRECTIONS.validate_json(form.corrections))
     service.normalizer.signature(**asdict(options))  # Raises if Hunspell is wanted and missing.
     with service.database.read() as connection:
         _check_room(connection)
@@ -59,7 +76,7 @@ def add_job(
         survey = next(surveys)
     with service.database.write() as connection:
         _check_room(connection)
-        job = store.add(connection, source, survey, options)
+        job = store.add(connection, source, survey, options, corrections)
     request.app.state.jobs.wake()
     response = json_response(job, 202)
     response.headers["Location"] = f"{router.prefix}/{job.id}"

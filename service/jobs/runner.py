@@ -66,9 +66,12 @@ class Runner:
             if not (waiting := store.unfinished(connection)):
                 return False
             job = store.get(connection, waiting[0])
-            source = store.source(connection, job)
+            source, corrections = (
+                store.source(connection, job),
+                store.corrections(connection, job.id),
+            )
         try:
-            return self._normalize(job, source)
+            return self._normalize(job, source, corrections)
         except StorageError:
             raise
         except NormalizerError as error:
@@ -77,14 +80,16 @@ class Runner:
                     store.finish(connection, job.id, "failed", str(error))
             return True
 
-    def _normalize(self, job: store.Job, source: Source) -> bool:
+    def _normalize(self, job: store.Job, source: Source, corrections: work.Pairs) -> bool:
         """False if the job was taken away before its end."""
-        signature = self._service.normalizer.signature(**asdict(job.options))
+        normalizer = self._service.normalizer
+        adaptation = work.adapted(normalizer, corrections)
+        signature = normalizer.signature(adaptation=adaptation, **asdict(job.options))
         with self._database.write() as connection:
             if job.id not in store.unfinished(connection):
                 return False
             job = store.start(connection, job, signature)
-        task = work.Task(source, job.format, job.options, signature, job.sections_done)
+        task = work.Task(source, job.format, job.options, corrections, signature, job.sections_done)
         with self._begin(task) as sections:
             self._current = (job.id, sections)
             if self._stopping:  # `stop` came before there was a process to end.

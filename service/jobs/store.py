@@ -9,7 +9,7 @@ from fastapi import HTTPException
 from normalizer.formats.source import Source
 from normalizer.options import Options
 
-from .work import FinishedSection, Survey
+from .work import FinishedSection, Pairs, Survey
 
 State = Literal["queued", "running", "done", "failed", "cancelled"]
 
@@ -40,17 +40,26 @@ class Job(msgspec.Struct):
     error: str | None
 
 
-def add(connection: Connection, source: Source, survey: Survey, options: Options) -> Job:
+def add(
+    connection: Connection, source: Source, survey: Survey, options: Options, corrections: Pairs
+) -> Job:
     (id,) = connection.execute(
         "INSERT INTO jobs (name, format, sections, options, notes)"
         " VALUES (?, ?, ?, ?, ?) RETURNING id",
         (source.name, survey.format, survey.sections, _json(options), _json(survey.notes)),
     ).fetchone()
     connection.execute(
-        "INSERT INTO job_files VALUES (?, ?, ?, ?)",
-        (id, source.encoding, source.column, source.data),
+        "INSERT INTO job_files VALUES (?, ?, ?, ?, ?)",
+        (id, source.encoding, source.column, source.data, _json(corrections)),
     )
     return get(connection, id)
+
+
+def corrections(connection: Connection, id: int) -> Pairs:
+    (written,) = connection.execute(
+        "SELECT corrections FROM job_files WHERE job = ?", (id,)
+    ).fetchone()
+    return msgspec.json.decode(written, type=Pairs)
 
 
 def get(connection: Connection, id: int) -> Job:

@@ -33,3 +33,7 @@ CREATE TABLE job_sections (
     PRIMARY KEY (job, number)
 );
 """
+
+WITH_CORRECTIONS = """
+ALTER TABLE job_files ADD COLUMN corrections TEXT NOT NULL DEFAULT '[]';
+"""

@@ -21,8 +21,9 @@ from normalizer.results import Unit
 from normalizer.text.sections import Section, sections
 
 if TYPE_CHECKING:  # Surveys and exports start faster without Numba.
-    from normalizer import Normalizer
+    from normalizer import Adaptation, Normalizer
 
+Pairs = list[tuple[str, str]]
 Loader = Callable[[], "Normalizer"]
 
 _SMALL_FILE_BYTES = 2**18
@@ -39,6 +40,7 @@ class Task(NamedTuple):
     source: Source
     format: str
     options: Options
+    corrections: Pairs
     signature: str
     first_section: int
 
@@ -69,8 +71,17 @@ def survey(source: Source, format: str | None) -> Iterator[Survey]:
     yield Survey(document.format, sum(1 for _ in sections(document.content)), list(source.notes))
 
 
+def adapted(normalizer: "Normalizer", corrections: Pairs) -> "Adaptation | None":
+    if not corrections:
+        return None
+    adaptation = normalizer.adaptation()
+    adaptation.confirm_all(corrections)
+    return adaptation
+
+
 def normalize(load: Loader, task: Task) -> Iterator[FinishedSection]:
     normalizer, options = load(), asdict(task.options)
+    options["adaptation"] = adapted(normalizer, task.corrections)
     if normalizer.signature(**options) != task.signature:
         raise ModelError(
             "The model or the program has changed since the service started. Restart it."
@@ -81,7 +92,9 @@ def normalize(load: Loader, task: Task) -> Iterator[FinishedSection]:
         return partial(normalizer.normalize_section, section, **options)
 
     tag = normalizer.tag if task.options.tags else None
-    for number, section in islice(enumerate(sections(document.content)), task.first_section, None):
+    for number, section in islice(
+        enumerate(sections(document.content, document.names)), task.first_section, None
+    ):
         units, tally = start_section(document, section, submit, tag)()
         packed = zstandard.compress(msgspec.msgpack.encode(units), 1)
         yield FinishedSection(number, tally.words, tally.doubtful, packed)

@@ -96,7 +96,7 @@ def _pages(
     guesses: dict[tuple[int, int], list[str]] = {}
 
     def units() -> Iterator[Unit]:
-        for section in sections(manuscript.content):
+        for section in sections(manuscript.content, manuscript.names):
             for unit in normalizer.normalize_section(
                 section, adaptation=adaptation, n=CANDIDATES if returned else 1, brackets=brackets
             ):

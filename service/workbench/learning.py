@@ -8,6 +8,7 @@ from normalizer import Adaptation, Normalizer, Unit
 
 from .documents import StoredDocument
 from .history import pairs_since
+from .uploads import marked_names
 from .words import CHECKED
 
 MAX_ADAPTED_DOCUMENTS = 8
@@ -59,7 +60,7 @@ class Learner:
     def _learn_all(self, document: StoredDocument) -> Adaptation:
         adaptation = self._normalizer.adaptation()
         opening = document.words.select("TRUE", limit=_WORDS_OBSERVED)
-        adaptation.observe(word.original for word in opening)
+        adaptation.observe((word.original for word in opening), marked_names(document))
         checked = document.words.select(CHECKED)
         adaptation.confirm_all([word.training_pair for word in checked if word.training_pair])
         return adaptation

@@ -72,7 +72,10 @@ class Word(Struct, frozen=True, gc=False):
     @property
     def training_pair(self) -> tuple[str, str] | None:
         """The pair that it teaches. Latin left as it stands says nothing of the scribe's habits."""
-        if self.is_checked and self.kind == "word" and self.normalized and not self.is_left_foreign:
+        teaches = (
+            not self.is_left_foreign if self.kind == "word" else self.normalized != self.original
+        )
+        if self.is_checked and self.normalized and teaches:
             return self.original, self.normalized
         return None
 

@@ -30,7 +30,7 @@ _SETTLED_CONFIDENCE = 0.95
 
 
 def with_suggestion(word: Word, unit: Unit) -> Word:
-    if word.status != "suggested" or word.kind != "word":
+    if word.status != "suggested" or "word" not in (word.kind, unit.kind):
         return replace(word, candidates=unit.candidates if unit.kind == word.kind else ())
     # The boundaries are given now, but the doubt about them remains.
     ceiling = 1 - word.alternative.confidence if word.alternative else 1

@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from sqlite3 import Row
 
 from rapidfuzz.distance import Levenshtein
 
@@ -23,11 +24,22 @@ Spans = dict[int, tuple[int, int]]
 """Where each word stands in a manuscript's text, by the word's `start`."""
 
 
-def manuscript_of(document: StoredDocument, words: Sequence[Word]) -> tuple[Document, Spans]:
+def _uploaded(document: StoredDocument) -> tuple[Source, Row]:
     row = document.connection.execute(
         "SELECT * FROM sources WHERE document = ?", (document.id,)
     ).fetchone()
-    source = Source(row["content"], row["file_name"], row["encoding"], row["text_column"])
+    return Source(row["content"], row["file_name"], row["encoding"], row["text_column"]), row
+
+
+def marked_names(document: StoredDocument) -> tuple[str, ...]:
+    source, row = _uploaded(document)
+    with suppress(InputError):
+        return readers.read(source, "tei").names if row["format"] == "tei" else ()
+    return ()
+
+
+def manuscript_of(document: StoredDocument, words: Sequence[Word]) -> tuple[Document, Spans]:
+    source, row = _uploaded(document)
     text = "".join(word.gap + word.uploaded for word in words)
     spans = {word.start: (word.start, word.end) for word in words}
     with suppress(InputError):

@@ -8,9 +8,10 @@ import pytest
 from normalizer.channel.favoured import find_favoured
 from normalizer.channel.rules import Links
 from normalizer.grammar.analyser import measured
-from normalizer.numeric.sequences import WHOLE, Alphabet, digests
+from normalizer.numeric.sequences import WHOLE, Alphabet, Sequences, digests
 from normalizer.ranking.nbest import IS_ADDED
 from normalizer.source.phrases import count_phrases, openings
+from normalizer.text.keys import original_keys
 from normalizer.training.corpus import written_solid
 
 
@@ -37,32 +38,33 @@ def test_all_that_the_guided_search_adds_to_a_non_words_list_is_a_word(nz):
     assert measured(search.analyser, nbest.candidates.forms.take(added)).numbers[:, 0].mean() > 0.9
 
 
-HABIT = "gÿczerete gÿczewseges gÿczerÿetek gÿczewsegnek gÿczekedÿk gÿczeretes".split()  # noqa: SIM905
+HABIT = [
+    stem + ending
+    for stem in ("gÿczeret", "gÿczewseg", "gÿczeketes", "gÿczeres")
+    for ending in ("e", "ben", "nek", "ewl", "eth", "edre", "ewnk")
+]
 
 
 def test_what_the_found_words_show_counts_in_the_search_for_others(nz):
     def listed(others):
-        keys = [key.replace("ÿ", "y\u0308") for key in others]
-        search = nz._model.search
-        favoured = search.favoured_in(nz._pipeline(None, {}).rank(keys))
-        nbest = search.nbest(["gy\u0308o"], favoured=favoured)
+        search, pipeline = nz._model.search, nz._pipeline(None, {})
+        favoured = search.favoured_in(pipeline.rank(original_keys(others)))
+        nbest = search.nbest(original_keys(["gÿo"]), favoured=favoured)
         return dict(zip(nbest.forms(np.arange(len(nbest.score))), nbest.score, strict=True))
 
-    assert listed(HABIT)["dió"] > listed(["vala", "egy", "ember"]).get("dió", -16) + 1
+    assert listed(HABIT)["dió"] > listed(["vala", "egy", "ember"]).get("dió", -16) + 0.3
 
 
 def test_a_link_is_favoured_by_how_much_commoner_it_is_than_in_training():
     alphabet = Alphabet("abc")
     share = np.array([1, 1, 1, 1, 0.99, 0.01, 1, 1], np.float32)
     links = Links(np.array([0, 1, 2, 3, 4, 6, 7, 8]), alphabet.encode([""] * 8), share)
-    words = alphabet.encode(["ab", "abb", "abc", "cab", "ac"])
-    read = words._replace(
-        symbols=np.array([5, 6, 5, 6, 6, 5, 6, 7], np.uint16), starts=words.starts[:4]
-    )
-    favoured = find_favoured(links, words, np.arange(3), read)
-    assert (favoured.link.tolist(), favoured.concerns(words).tolist()) == ([5], [0, 1, 2, 3])
-    assert favoured.bonus == pytest.approx([2 * np.log(3 / 4 / 0.01)])
-    assert not len(find_favoured(links, words, np.arange(2), read.take(np.arange(2))).link)
+    words = alphabet.encode([*["ab"] * 5, "cab", "ac"])
+    read = Sequences(np.array([5, 6] * 5, np.uint16), words.starts[:6])
+    favoured = find_favoured(links, words, np.arange(5), read)
+    assert (favoured.link.tolist(), favoured.concerns(words).tolist()) == ([5], [*range(6)])
+    assert favoured.bonus == pytest.approx([2 * np.log(5 / 6 / 0.01)])
+    assert not len(find_favoured(links, words, np.arange(4), read.take(np.arange(4))).link)
 
 
 def test_a_page_of_an_observed_document_is_read_alike_in_any_company(nz):

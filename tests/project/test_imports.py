@@ -16,6 +16,7 @@ LAYERS = [
         "context",
         "output",
         "model",
+        "safeguards",
         "pipeline",
     ),
     *("storage", "api", "formats", "bulk", "training", "evaluation", "service", "cli"),

@@ -166,3 +166,13 @@ def test_a_job_whose_process_dies_fails_alone(server):
     assert job["state"] == "failed"
     assert "memory" in job["error"]
     assert wait_for(client, following)["state"] == "done"
+
+
+def test_a_job_learns_from_its_corrections(server):
+    corrections = '[{"original": "bernald", "normalized": "Bernát"}]'
+    accepted = upload(server.client, b"az bernaldnak", corrections=corrections)
+    job = wait_for(server.client, accepted.json()["id"])
+    assert result(server.client, job["id"]).text.strip() == "az Bernátnak"
+    refused = upload(server.client, b"az", corrections='[{"original": "a"}]')
+    assert refused.status_code in (400, 422)
+    assert "normalized" in refused.text

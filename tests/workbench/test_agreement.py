@@ -55,3 +55,19 @@ def test_the_tags_of_an_exported_guess_follow_its_correction(server, tale):
     again.choose(again.word("harom"), "lovakat")
     (token,) = conllu.parse(again.export("conllu").text)[0].filter(form="harom")
     assert (token["lemma"], token["misc"]["Norm"]) == ("ló", "lovakat")
+
+
+def test_a_corrected_sign_is_suggested_for_its_other_occurrences(server):
+    text = Manuscript(server.client, "vyz + kenyer + bor")
+    text.choose(text.word("+"), "meg")
+    assert [word["normalized"] for word in text.all("+")] == ["meg", "meg"]
+    text.step("undo")
+    assert [word["normalized"] for word in text.all("+")] == ["+", "+"]
+
+
+def test_a_name_that_tei_marks_stays_when_its_page_is_rescored(server):
+    body = "<text><body><p>es monda az <persName>pontyi</persName> vramnak</p></body></text>"
+    text = Manuscript(
+        server.client, f'<TEI xmlns="http://www.tei-c.org/ns/1.0">{body}</TEI>', "a.xml"
+    )
+    assert text.word("pontyi")["normalized"] == "pontyi"

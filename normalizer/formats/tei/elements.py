@@ -69,3 +69,9 @@ WITHIN_WORD = _names("worddiv inword nobreak nonbreaking hyphen hyphenated hyphe
 """Values of a milestone's `type`, in lower case, that older files have for `break="no"`."""
 
 HUNGARIAN = _names("hu hun ohu hungarian magyar")
+
+NAMES = frozenset(
+    {"name", "persName", "forename", "surname", "addName", "placeName", "geogName", "settlement"}
+    | {"region", "country", "district", "speaker"}
+)
+"""Their words are names, or stand beside one."""

@@ -24,6 +24,7 @@ from normalizer.formats.tei.regularizations import (
     settled_units,
 )
 from normalizer.text.marks import GAP_SIGN
+from normalizer.text.tokens import tokenize
 
 # libxml2 writes no CDATA here, and escapes `>` in attributes.
 _TAG = re.compile(r"<!--.*?-->|<\?.*?\?>|<[^>]*>", re.DOTALL)
@@ -41,6 +42,16 @@ def read_tree(source: Source, root: Element) -> Document:
         walk.flow.places,
         settled=settled,
         decisions=decisions,
+        names=tuple(
+            sorted(
+                {
+                    word
+                    for span in walk.names
+                    for token in tokenize(text[span])
+                    for word in token.readings
+                }
+            )
+        ),
         markup=Markup(walk.xml, walk.runs, len(settled)),
     )
 
@@ -72,6 +83,7 @@ class _Walk:
         self.runs: list[Run] = []
         self.regularizations: list[Regularization] = []
         self.foreign: list[Foreign] = []
+        self.names: list[slice] = []
         self.xml = etree.tostring(root.getroottree(), encoding="unicode")
         self._notes = notes
         self._position = len(self.xml) - sum(
@@ -163,6 +175,8 @@ class _Walk:
         node.xml_end = self._position
         if len(self.runs) > first_run:
             node.start, node.end = self.runs[first_run].start, self.runs[-1].end
+            if name in elements.NAMES:
+                self.names.append(slice(node.start, node.end))
             if found := regularization(node, element):
                 self.regularizations.append(found)
                 self._own_note = found.note

@@ -20,7 +20,7 @@ _DAMPING = 0.75
 _ROUNDS = 2
 _RIVAL_PARSES = 4
 _TAGS_TRUSTED_FROM = 10
-"""Of a word that was tagged so often, half of all occurrences are taken to be read as tagged."""
+"""Of a word that was tagged so often, a quarter of all occurrences count as tagged."""
 _LISTED_SHARE = 0.3
 """A word of the table gets this share of its occurrences, however else they may be parsed."""
 _CLEAR = 0.95
@@ -74,10 +74,14 @@ def with_costs(
     times = Counter[str]()
     for each, count in tagged.items():
         times[each.form] += count
-    share = {w: n**_DAMPING / (times[w] + _TAGS_TRUSTED_FROM) for w, n in counts.items()}
-    scaled = {each: n * (1 + share.get(each.form, 0)) for each, n in tagged.items()}
+    trust = {word: (n / (n + _TAGS_TRUSTED_FROM)) ** 2 for word, n in times.items()}
+    scaled = {
+        each: n * (1 + trust[each.form] * counts.get(each.form, 0) ** _DAMPING / times[each.form])
+        for each, n in tagged.items()
+    }
     as_tagged, as_scaled = _arc_counts(analyser, alphabet, tagged, scaled)
-    words, weights = alphabet.encode(list(counts)), _TAGS_TRUSTED_FROM * np.array([*share.values()])
+    words = alphabet.encode(list(counts))
+    weights = np.array([n**_DAMPING * (1 - trust.get(word, 0)) for word, n in counts.items()])
     is_new = np.array([word not in times for word in counts])
 
     # The stems of one lemma share their count, but the first member of compounds has its own.

@@ -46,6 +46,7 @@ class GrammarLearner:
         alphabet: Alphabet,
     ) -> None:
         self._table, self._counts, self._names = table, counts, names
+        self.has_table = bool(table.classes)
         is_slip, tagged = unaccented(counts), cleaned(tagged, table, alphabet)
         self._tagged = Counter({word: n for word, n in tagged.items() if not is_slip(word.form)})
         self._lemma_counts, self._inflected = Counter[Lemma](), Counter[Lemma]()
