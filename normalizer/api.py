@@ -182,7 +182,8 @@ class Normalizer:
             )
         if options.tags and not self.has_tags:
             raise InputError(
-                "This model gives no tags. Train one with tagged CoNLL-U among its modern text."
+                "This model gives no tags. Train one with tagged CoNLL-U among its modern text.",
+                "tags",
             )
         if adaptation is None or adaptation.is_empty:
             adaptation = self._base

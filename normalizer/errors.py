@@ -2,7 +2,15 @@
 
 
 class NormalizerError(Exception):
-    """Base of every error that is reported to the user without a traceback."""
+    """Base of every error that is reported to the user without a traceback.
+
+    An interface in another language words its own message from the `code` and the `parameters`.
+    """
+
+    def __init__(self, message: str, code: str = "invalid", **parameters: object) -> None:
+        super().__init__(message)
+        self.code = code
+        self.parameters = parameters
 
 
 class InputError(NormalizerError, ValueError):

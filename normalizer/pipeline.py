@@ -58,7 +58,7 @@ class Pipeline:
         if not words.tokens:
             return self.tag(self._output(words).finished([], []), words.text, words.offset)
         in_context = self.options.ranking == "learned" and not alone
-        observed = self.adaptation if self.adaptation and self.adaptation.capital_use else None
+        observed = self.adaptation.observed if self.adaptation else None
         reader = replace(self, favoured=observed.favoured) if observed else self
         if in_context and self.adaptation and self.adaptation.is_another_scribes(words.keys):
             reader = replace(reader, is_another_scribe=True)

@@ -135,7 +135,8 @@ class Safeguards:
     def _names(
         self, words: Words, nbest: NBest, is_capital: Array, marked: Sequence[str], alone: bool
     ) -> NewNames:
-        passage, capitals = words.passage, self.adaptation and self.adaptation.capital_use
+        observed = self.adaptation.observed if self.adaptation else None
+        passage, capitals = words.passage, observed.capitals if observed else None
         if not self.model.names or not (is_capital.any() or marked or capitals):
             return no_names(nbest, len(passage.word))
         if not capitals:

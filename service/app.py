@@ -17,6 +17,7 @@ from .gate import API_PREFIX, Gate
 from .jobs import routes as jobs
 from .messages import gather_definitions, json_response, returns
 from .state import Service
+from .workbench import collection_routes
 from .workbench import routes as workbench
 
 _STATIC = Path(__file__).with_name("static")
@@ -70,7 +71,7 @@ def create_app(service: Service, *, token: str | None = None) -> FastAPI:
         """Answers once the model is loaded. It needs no token."""
         return json_response(health)
 
-    for router in (normalizing.router, jobs.router, workbench.router):
+    for router in (normalizing.router, jobs.router, workbench.router, collection_routes.router):
         app.include_router(router, responses=PROBLEMS)
 
     @app.get("/", include_in_schema=False)

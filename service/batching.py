@@ -6,10 +6,10 @@ a busy one pays for the trip once per batch.
 """
 
 import asyncio
-from collections import OrderedDict
 from dataclasses import asdict
 
 import msgspec
+from cachetools import LRUCache
 
 from normalizer import Candidate, Normalizer, Options
 
@@ -35,13 +35,13 @@ class Suggester:
         self._normalizer = normalizer
         self._waiting: dict[Options, dict[str, asyncio.Future[bytes]]] = {}
         self._decoding: asyncio.Task[None] | None = None
-        self._cache: OrderedDict[_Question, bytes] = OrderedDict()
-        self._cached_bytes = 0
+        self._cache: LRUCache[_Question, bytes] = LRUCache(
+            MAX_CACHED_BYTES, lambda answer: len(answer) + _ENTRY_OVERHEAD_BYTES
+        )
 
     async def suggest(self, word: str, options: Options) -> bytes:
         """`Suggestions` as JSON."""
         if (answer := self._cache.get((word, options))) is not None:
-            self._cache.move_to_end((word, options))
             return answer
         batch = self._waiting.setdefault(options, {})
         if word not in batch:
@@ -62,7 +62,7 @@ class Suggester:
                 continue
             for (word, future), answer in zip(batch.items(), answers, strict=True):
                 future.set_result(answer)
-                self._remember((word, options), answer)
+                self._cache[word, options] = answer
         self._decoding = None
 
     def _decode(self, words: list[str], options: Options) -> list[bytes]:
@@ -74,12 +74,3 @@ class Suggester:
                 words, self._normalizer.suggest_many(words, **values), strict=True
             )
         ]
-
-    def _remember(self, question: _Question, answer: bytes) -> None:
-        if question in self._cache:
-            return
-        self._cache[question] = answer
-        self._cached_bytes += len(answer) + _ENTRY_OVERHEAD_BYTES
-        while self._cached_bytes > MAX_CACHED_BYTES:
-            _, oldest = self._cache.popitem(last=False)
-            self._cached_bytes -= len(oldest) + _ENTRY_OVERHEAD_BYTES

@@ -10,7 +10,7 @@ from pathlib import Path
 from normalizer.atomic import replacing
 from normalizer.errors import InputError, NormalizerError
 
-from .schema import APPLICATION_ID, MIGRATIONS
+from .schema import APPLICATION_ID, FUNCTIONS, MIGRATIONS
 
 _BUSY_SECONDS = 30
 _LOG_BYTES_KEPT = 16 * 2**20
@@ -34,7 +34,8 @@ class StorageError(NormalizerError):
     def __init__(self, path: Path, cause: object) -> None:
         super().__init__(
             f"The database {path} cannot be used: {cause}. "
-            "Give --db a writable file on a disk with free space."
+            "Give --db a writable file on a disk with free space.",
+            "storage",
         )
 
 
@@ -53,10 +54,18 @@ class Database:
         return self._transaction("BEGIN")
 
     @contextmanager
-    def write(self) -> Iterator[sqlite3.Connection]:
-        """A transaction that is on the disk when the block ends, or is rolled back if it raises."""
-        with self._writing, self._transaction("BEGIN IMMEDIATE") as connection:
-            yield connection
+    def write(self, *, wait: bool = True) -> Iterator[sqlite3.Connection]:
+        """A transaction that is on the disk when the block ends, or is rolled back if it raises.
+
+        Unless it may `wait` for another writer, it raises `StorageError` at once.
+        """
+        if not self._writing.acquire(blocking=wait):
+            raise StorageError(self.path, "it is busy")
+        try:
+            with self._transaction("BEGIN IMMEDIATE", _BUSY_SECONDS * wait) as connection:
+                yield connection
+        finally:
+            self._writing.release()
 
     def close(self) -> None:
         """Closing the last connection folds the write-ahead log into the file."""
@@ -64,7 +73,9 @@ class Database:
             self._idle.pop().close()
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
+    def _transaction(
+        self, begin: str, patience: int = _BUSY_SECONDS
+    ) -> Iterator[sqlite3.Connection]:
         with _reporting_failures(self.path):
             try:
                 connection = self._idle.pop()
@@ -72,6 +83,7 @@ class Database:
                 connection = self._connect()
             try:
                 with connection:
+                    connection.execute(f"PRAGMA busy_timeout = {1000 * patience}")
                     connection.execute(begin)
                     yield connection
             finally:
@@ -88,6 +100,8 @@ class Database:
         try:
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES_KEPT}")
+            for name, function in FUNCTIONS.items():
+                connection.create_function(name, -1, function, deterministic=True)
             if not self._migrated:
                 with self._writing:
                     self._migrate(connection)

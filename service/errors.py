@@ -1,6 +1,8 @@
-"""Every failure is answered as `{"detail": "what went wrong, and what to do"}`."""
+"""Every failure is answered with a `detail` that says what went wrong and what to do, and with a
+`code` and `parameters` for a client that words its own message."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -14,12 +16,40 @@ from .messages import json_response, returns
 
 RETRY_AFTER = {"Retry-After": "1"}
 _MOST_FAULTS_NAMED = 5
+CODES = {
+    401: "token",
+    403: "forbidden",
+    404: "missing",
+    408: "timeout",
+    413: "large",
+    429: "busy",
+    500: "fault",
+    503: "storage",
+}
 
 
 class Problem(Struct):
     """Why a request failed."""
 
     detail: str
+    code: str
+    parameters: dict[str, Any] = {}
+
+    @classmethod
+    def of(cls, error: NormalizerError) -> "Problem":
+        return cls(_printable(str(error)), error.code, error.parameters)
+
+
+class RefusalError(NormalizerError):
+    """Answered with a status of its own, where any other error of ours is a 422."""
+
+    status: int
+
+
+class NotFoundError(RefusalError):
+    """Something that a request names does not exist."""
+
+    status = 404
 
 
 PROBLEMS = {
@@ -29,16 +59,21 @@ PROBLEMS = {
 
 
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
-    # A message may quote input, and JSON input can hold lone surrogates.
-    response = json_response(Problem(detail.encode(errors="backslashreplace").decode()), status)
+    response = json_response(Problem(_printable(detail), CODES.get(status, "invalid")), status)
     response.headers.update(headers or {})
     return response
+
+
+def _printable(detail: str) -> str:
+    """A message may quote input, and JSON input can hold lone surrogates."""
+    return detail.encode(errors="backslashreplace").decode()
 
 
 def add_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(NormalizerError)
     async def unusable_input(_: Request, error: NormalizerError) -> Response:
-        return problem(422, str(error))
+        status = error.status if isinstance(error, RefusalError) else 422
+        return json_response(Problem.of(error), status)
 
     @app.exception_handler(StorageError)
     async def unusable_database(_: Request, error: StorageError) -> Response:

@@ -14,6 +14,8 @@ from normalizer.formats.source import Source
 MAX_FILE_NAME_LENGTH = 200
 """Characters kept from the end of an uploaded file's name."""
 
+ZIP = "application/zip"
+
 if TYPE_CHECKING:
     InputFormat = str
     OutputFormat = str
@@ -55,8 +57,11 @@ def download(content: bytes, name: str, media_type: str) -> Response:
 
 def download_output(content: bytes, input_name: str, format: str) -> Response:
     """A normalized manuscript, named after its input."""
-    is_archive = format in writers.IN_PLACE and content.startswith(b"PK")
     stem = PureWindowsPath(input_name).stem.removesuffix(f".{format}")
+    return download(content, *output_name_and_type(content, stem, format))
+
+
+def output_name_and_type(content: bytes, stem: str, format: str) -> tuple[str, str]:
+    is_archive = format in writers.IN_PLACE and content.startswith(b"PK")
     name = stem + writers.extension(format, archive=is_archive)
-    media_type = "application/zip" if is_archive else writers.writer(format).MEDIA_TYPE
-    return download(content, name, media_type)
+    return name, ZIP if is_archive else writers.writer(format).MEDIA_TYPE

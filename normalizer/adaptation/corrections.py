@@ -1,37 +1,30 @@
 """What one document has taught about its scribe."""
 
 import copy
-import hashlib
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
-from itertools import islice
+from collections import ChainMap, Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
 from normalizer.adaptation import events as habits
-from normalizer.adaptation.capitals import Capitals, capitals_of, has_capital
+from normalizer.adaptation.choices import NOTHING, Choices, add
 from normalizer.adaptation.letters import NewLetters
+from normalizer.adaptation.observation import Observation, observe
 from normalizer.adaptation.saved import FORMAT_VERSION, Counted, SavedAdaptation
 from normalizer.adaptation.stems import TaughtStems
 from normalizer.atomic import replacing
-from normalizer.channel.favoured import NOTHING_FAVOURED
 from normalizer.channel.spelling import plain
 from normalizer.errors import InputError
-from normalizer.numeric.sequences import WHOLE, Array, digests, numbered, owners
+from normalizer.numeric.sequences import WHOLE, Array, digests, owners
 from normalizer.options import Options
 from normalizer.ranking.nbest import NBest
 from normalizer.ranking.pruning import prune
 from normalizer.ranking.ranker import Ranker, first_scorer, rank
 from normalizer.ranking.search import Search
 from normalizer.ranking.stems import Stem, cuts
-from normalizer.text.case import shape
-from normalizer.text.keys import modern_key, original_key
-from normalizer.text.tokens import MAX_WORD_LENGTH, Token, tokenize_units
 
-_OBSERVED_UNITS = 30_000
 _CORRECTION, _NEARLY_ALWAYS = 0.6, 0.8
 """The least probability of a form that has this share of a word's corrections."""
 _ENOUGH_TO_COMPARE = 200
@@ -40,23 +33,6 @@ _GUESS_WORTH = 0.7
 _NEVER = 1e6
 _SHORT = 4
 """A name of so few letters begins other words too."""
-_NOTHING: Counter[str] = Counter()
-
-
-def _hash(*parts: str) -> int:
-    return int.from_bytes(hashlib.sha256(ascii(parts).encode()).digest()[:8])
-
-
-def _reading(token: Token) -> str:
-    """What the model sees of a unit; nothing of one that is not a whole word."""
-    return token.readings[0] if token.readings and not any(token.gaps or ()) else ""
-
-
-def _add(choices: dict[str, Counter[str]], key: str, form: str, step: int) -> None:
-    choices.setdefault(key, Counter())[form] += step
-    choices[key] = +choices[key]
-    if not choices[key]:
-        del choices[key]
 
 
 class Adaptation:
@@ -69,29 +45,18 @@ class Adaptation:
     def __init__(self, search: Search, ranker: Ranker | None) -> None:
         self.search = search
         self._scorer = first_scorer(ranker, Options())
-        self.choices: dict[str, Counter[str]] = {}
-        """For each original key, how often each modern key was confirmed."""
-        self.literal: dict[str, Counter[str]] = {}
-        """The same for what is no plain word, such as a sign or one with brackets, as written."""
-        self._pairs = Counter[tuple[str, str]]()
+        self._confirmed = Choices(search)
+        self.choices: Mapping[str, Counter[str]] = self._confirmed.words
+        self.literal: Mapping[str, Counter[str]] = self._confirmed.literal
+        self.capitals = self._confirmed.capitals
+        self.letters = NewLetters(search)
         self.stems = TaughtStems(search)
         self._by_guess: dict[str, Counter[str]] = {}
         """For each form that the model put first, for how many spellings each was confirmed."""
         self._variants: dict[int, set[tuple[str, str]]] = {}
         """The confirmed pairs of keys, by folded spelling."""
-        self.capitals: Counter[str] = Counter()
-        """Confirmed forms with capitals that their originals lack."""
         self.confirmed, self.expected = habits.empty_table(), habits.empty_table()
-        self.observed: Array | None = None
-        self.observed_keys: frozenset[str] = frozenset()
-        self.favoured = NOTHING_FAVOURED
-        self.capital_use: Capitals | None = None
-        self._observed_units: list[str] | None = None
-        self._corrections_hash = self._observed_hash = 0
-
-    @cached_property
-    def letters(self) -> NewLetters:
-        return NewLetters(self.search)
+        self.observed: Observation | None = None
 
     @property
     def is_empty(self) -> bool:
@@ -99,8 +64,9 @@ class Adaptation:
 
     @property
     def digest(self) -> str:
-        """Names all that has been learned. It is a sum, so that it follows each change at once."""
-        return f"{(self._corrections_hash + self._observed_hash) % 2**64:016x}"
+        """Names all that has been learned."""
+        observed = self.observed.hash if self.observed else 0
+        return f"{(self._confirmed.hash + observed) % 2**64:016x}"
 
     def confirm(self, original: str, normalized: str) -> None:
         """Learn one choice, for this word and for others that are spelled the same way."""
@@ -115,11 +81,14 @@ class Adaptation:
 
     def counted(self) -> Counted:
         """The confirmations that stand."""
-        return sorted((*pair, count) for pair, count in self._pairs.items() if count)
+        return sorted((*pair, count) for pair, count in self._confirmed.pairs.items() if count)
+
+    def retract_counted(self, counted: Counted) -> None:
+        self._count(counted, -1)
 
     def retract(self, original: str, normalized: str) -> None:
         """Undo one `confirm` of this pair, if there was one."""
-        self._count([(original, normalized, 1)], -1)
+        self.retract_counted([(original, normalized, 1)])
 
     def observe(self, originals: Iterable[str], names: Collection[str] = ()) -> None:
         """Take the unlabelled habits from these units, not from each text that is normalized.
@@ -127,32 +96,24 @@ class Adaptation:
         Give it the whole document, and a single page is read as it would be within the whole.
         `names` are written words that are known to be names.
         """
-        self._observed_units = list(islice(originals, _OBSERVED_UNITS))
-        readings = list(map(_reading, self._tokens(self._observed_units)))
-        keys, words = numbered(map(original_key, filter(None, readings)))
-        self.observed, self.observed_keys = habits.empty_table(), frozenset(keys)
-        marked = sorted(set(map(original_key, names)))
-        self._observed_hash = _hash("observed", *readings, "names", *marked)
-        self.favoured, self.capital_use = (
-            NOTHING_FAVOURED,
-            Capitals(0.0, Counter(), {}, frozenset(marked)),
-        )
-        if keys:
-            nbest = rank(self.search, [self._scorer], keys, Options())
-            self.favoured = self.search.favoured_in(nbest)
-            if len(self.favoured.link):
-                nbest = rank(self.search, [self._scorer], keys, Options(), favoured=self.favoured)
-            likely = prune(nbest)
-            events = habits.list_events(self.search.decoder.channel, nbest, likely)
-            habits.tally(self.observed, events, habits.shares(likely))
-            is_inner = np.diff(np.flatnonzero(readings), prepend=-2) == 1
-            is_capital = has_capital(list(filter(None, readings)))
-            self.capital_use = capitals_of(nbest, words, is_capital, is_inner, marked)
+        self.observed = observe(self.search, self._scorer, originals, names)
+
+    def for_document(self, observed: Observation | None, own: Choices) -> "Adaptation":
+        """A view, not to be taught, for one of several documents that have taught this adaptation.
+
+        Where the document has its `own` choices for a spelling, the others' do not count.
+        """
+        view = copy.copy(self)
+        view.observed = observed
+        view.choices = ChainMap(own.words, self._confirmed.words)
+        view.literal = ChainMap(own.literal, self._confirmed.literal)
+        return view
 
     def save(self, path: str | Path) -> None:
         """Write all that was confirmed and observed to a file, which `load` reads."""
-        marked = sorted(self.capital_use.marked) if self.capital_use else []
-        saved = SavedAdaptation(FORMAT_VERSION, self.counted(), self._observed_units, marked)
+        seen = self.observed
+        units, marked = (seen.units, sorted(seen.capitals.marked)) if seen else (None, [])
+        saved = SavedAdaptation(FORMAT_VERSION, self.counted(), units, marked)
         with replacing(Path(path), Path(f"{path}.partial")) as partial:
             partial.write_bytes(msgspec.json.encode(saved))
 
@@ -167,7 +128,8 @@ class Adaptation:
         if saved.adaptation_format != FORMAT_VERSION:
             raise InputError(f"{path} is from a newer version. Upgrade the normalizer.")
         # Those that the model itself brought are in the file too, and must not count twice.
-        more = ((old, new, count - self._pairs[old, new]) for old, new, count in saved.confirmed)
+        known = self._confirmed.pairs
+        more = ((old, new, count - known[old, new]) for old, new, count in saved.confirmed)
         self.confirm_counted([each for each in more if each[2] > 0])
         if saved.observed is not None:
             self.observe(saved.observed, saved.names)
@@ -224,7 +186,7 @@ class Adaptation:
         return [
             Counter(form for other, form in self._variants[folded] if other != key)
             if folded in self._variants
-            else _NOTHING
+            else NOTHING
             for key, folded in zip(keys, self.search.folded(keys), strict=True)
         ]
 
@@ -241,7 +203,7 @@ class Adaptation:
 
     def confirmations(self, nbest: NBest) -> Array:
         """[2, candidate]: how often it was confirmed for its word, and for the word's variants."""
-        own = [self.choices.get(key, _NOTHING) for key in nbest.keys]
+        own = [self.choices.get(key, NOTHING) for key in nbest.keys]
         counts = np.zeros((2, len(nbest.score)))
         for row, choices in zip(counts, (own, self.variant_choices(nbest.keys)), strict=True):
             chosen = [(word, *item) for word, some in enumerate(choices) for item in some.items()]
@@ -264,38 +226,9 @@ class Adaptation:
     def _locate(self, nbest: NBest, words: Array, forms: Sequence[str]) -> Array:
         return nbest.locate(words, digests(self.search.alphabet.encode(forms), WHOLE))
 
-    def _tokens(self, originals: Sequence[str]) -> list[Token]:
-        units = [unit for original in originals for unit in (original.strip() or ".", "")]
-        return tokenize_units(units, alphabet=self.search.script.letters)
-
     def _count(self, counted: Counted, sign: int) -> None:
-        changed = []
-        tokens = self._tokens([original for original, _, _ in counted])
-        for token, (original, normalized, times) in zip(tokens, counted, strict=True):
-            reading, step = _reading(token), sign * times
-            key, form = original_key(reading), modern_key(normalized)
-            if not original.strip() or not 0 < len(form) <= 3 * MAX_WORD_LENGTH:
-                continue
-            pair = " ".join(original.split()), " ".join(normalized.split())
-            if self._pairs[pair] + step < 0:
-                continue
-            self._pairs[pair] += step
-            if token.undecided or (not key and modern_key(original) != form):
-                self._corrections_hash += step * _hash("literal", *pair)
-                _add(self.literal, original_key(original), pair[1], step)
-            if not key:
-                continue
-            forms = self.choices.get(key, _NOTHING)
-            # Habits count distinct pairs: a common word would drown out all the others.
-            if 0 in (forms[form], forms[form] + step):
-                changed.append((key, form))
-            _add(self.choices, key, form, step)
-            self._corrections_hash += step * _hash("pair", key, form)
-            if shape(reading) == "lower" and not normalized.islower():
-                change = max(step, -self.capitals[normalized])
-                self.capitals[normalized] += change
-                self._corrections_hash += change * _hash("capitals", normalized)
-        if changed:
+        # Habits count distinct pairs: a common word would drown out all the others.
+        if changed := self._confirmed.count(counted, sign):
             self._count_habits(changed, sign)
             self._note_variants(changed, sign)
 
@@ -321,7 +254,7 @@ class Adaptation:
         guesses = nbest._replace(score=nbest.score - _NEVER * is_forced).best()
         self.stems.count(nbest, forms, located, guesses, step)
         for guess, form in zip(nbest.forms(guesses), forms, strict=True):
-            _add(self._by_guess, guess, form, step)
+            add(self._by_guess, guess, form, step)
         likely = prune(nbest, is_chosen)
         events = habits.list_events(search.decoder.channel, nbest, likely)
         chosen = is_chosen[likely.candidate].astype(np.int32) * np.int32(habits.ONE_WORD)

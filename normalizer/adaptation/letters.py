@@ -7,6 +7,7 @@ that no link allows, that letter is respelled before the search instead.
 from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import cached_property
 
 from normalizer.channel.alignment import LONGEST_LABEL
 from normalizer.channel.spelling import plain
@@ -20,19 +21,23 @@ _WITNESSES = 2
 
 class NewLetters:
     def __init__(self, search: Search) -> None:
-        self._script = search.script
+        self._search, self._script = search, search.script
+        self._seen: Counter[str] = Counter()
+        self._meanings: Counter[tuple[str, str]] = Counter()
+        self.respelling: dict[int, str] = {}
+        """A table for `str.translate`."""
+
+    @cached_property
+    def _usual(self) -> dict[str, set[str]]:
+        search = self._search
         links = search.decoder.channel.links
         labels = [plain(original_key(label)) for label in search.alphabet.decode(links.labels)]
-        self._usual = {
+        return {
             letter: {labels[link] for link in range(low, high) if links.share[link] >= _RARE_LINK}
             for letter, low, high in zip(
                 search.script.alphabet.characters, links.first, links.first[1:], strict=False
             )
         }
-        self._seen: Counter[str] = Counter()
-        self._meanings: Counter[tuple[str, str]] = Counter()
-        self.respelling: dict[int, str] = {}
-        """A table for `str.translate`."""
 
     def count(self, keys: Sequence[str], forms: Sequence[str], step: int) -> None:
         for key, form in zip(keys, forms, strict=True):

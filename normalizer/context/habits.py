@@ -25,8 +25,8 @@ def habit_features(
         events = habits.list_events(channel, nbest, likely)
         own, word = habits.shares(likely), owners(likely.first)
         if adaptation and adaptation.observed is not None:
-            own *= np.array([key in adaptation.observed_keys for key in nbest.keys])[word]
-            ratios[:, 0] = habits.agreement(adaptation.observed, events, likely.first, own)
+            own *= np.array([key in adaptation.observed.keys for key in nbest.keys])[word]
+            ratios[:, 0] = habits.agreement(adaptation.observed.habits, events, likely.first, own)
         elif not alone:
             own *= (np.bincount(lattice.passage.word, minlength=len(nbest.keys)) > 0)[word]
             table = habits.empty_table()

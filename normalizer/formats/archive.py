@@ -63,7 +63,9 @@ class Archive:
 
     def _damaged(self, error: Exception) -> Exception:
         return self._source.error(
-            f"is not a readable ZIP, DOCX or XLSX file ({error}); save it again, without a password"
+            f"is not a readable ZIP, DOCX or XLSX file ({error}); save it again, without a "
+            "password",
+            code="file.damaged",
         )
 
 

@@ -85,6 +85,8 @@ class Document:
     """The distinct written words that the source marks as names."""
     markup: object = field(default=None, compare=False, repr=False)
     """The parsed file, for a writer that edits that format in place."""
+    title: str = ""
+    """The name that a user has given it in place of its file's."""
 
     @cached_property
     def text(self) -> str:
@@ -101,6 +103,13 @@ class Document:
         """Those of `columns` that an output carries along."""
         own = self.table.own_columns if self.table else ()
         return [index for index in range(len(self.columns)) if index not in own]
+
+    @cached_property
+    def has_cited_places(self) -> bool:
+        """Whether each locus gives its page and line back when it is read again."""
+        return all(
+            Place.of_line(0, place.page, place.line).locus == place.locus for place in self.places
+        )
 
     def place_at(self, offset: int) -> Place:
         return self.places[max(0, bisect_right(self.places, offset, key=attrgetter("start")) - 1)]

@@ -6,9 +6,12 @@ from functools import cached_property
 from itertools import islice
 from typing import BinaryIO
 
+from msgspec.structs import replace
+
 from normalizer.formats.document import CHECKED, Decision, Document, Place
 from normalizer.formats.settled import SUREST_GUESS
 from normalizer.results import AnalysedWord, Unit
+from normalizer.text.tokens import tokenize
 
 LONGEST_LINE = 500
 """The most units that a writer holds at once, though a whole book may stand on one line."""
@@ -25,6 +28,33 @@ class Edition:
 
     def decision(self, unit: Unit) -> Decision | None:
         return self.decisions.get(unit.start) if self.decisions else None
+
+    def spaced(self, units: Iterable[Unit]) -> Iterator[Unit]:
+        """With a space before the form of each unit that an annotator has split from the last."""
+        left = None
+        for unit in units:
+            is_cut = left and left.end == unit.start and self.decisions and self._is_cut(left, unit)
+            yield replace(unit, normalized=f" {unit.normalized}") if is_cut else unit
+            left = unit
+
+    def _is_cut(self, left: Unit, right: Unit) -> bool:
+        """Where a file has normalized only a part of a word, the rest of it is no cut."""
+        statuses = [each.status for unit in (left, right) if (each := self.decision(unit))]
+        kinds = {left.kind, right.kind}
+        if (
+            len(statuses) < 2
+            or "punctuation" in kinds
+            or not left.normalized
+            or not right.normalized
+        ):
+            return False
+        is_one_token = len(tokenize(left.original + right.original)) == 1
+        return kinds == {"word"} or (is_one_token and "automatic" not in statuses)
+
+    @property
+    def spells_out_places(self) -> bool:
+        """Whether annotated work needs its pages and lines beside its loci, to come back whole."""
+        return self.decisions is not None and not self.document.has_cited_places
 
     def confidence(self, unit: Unit) -> str:
         """With three decimals. A guess is never rounded up to certainty."""

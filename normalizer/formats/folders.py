@@ -1,6 +1,7 @@
 """Finding the files in a folder."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 
@@ -24,6 +25,11 @@ def is_companion(name: str) -> bool:
     """A scan, or a table of contents that Transkribus or eScriptorium exports beside the pages."""
     path = PurePath(name.lower())
     return path.suffix in _IMAGES or path.name in _CONTENTS
+
+
+def natural_order(name: str) -> str:
+    """A sort key that puts `2.xml` before `10.xml`."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), name.casefold())
 
 
 def _raise(error: OSError) -> None:

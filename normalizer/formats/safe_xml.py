@@ -56,7 +56,7 @@ def parse(source: Source, data: bytes) -> Element:
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
-        raise source.error(_explain(error.msg), error.lineno) from None
+        raise source.error(_explain(error.msg), error.lineno, code="file.xml") from None
 
 
 def local_name(element: Element) -> str:

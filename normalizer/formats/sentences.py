@@ -36,6 +36,11 @@ def running_text(words: list[SentenceUnit], forms: list[str]) -> str:
     return " ".join("".join(spaced).split())
 
 
+def normalized_text(edition: Edition, words: list[SentenceUnit]) -> str:
+    units = edition.spaced(word.unit for word in words)
+    return running_text(words, [unit.normalized for unit in units])
+
+
 def _given(edition: Edition, treebank: Treebank) -> Iterator[list[SentenceUnit]]:
     """Each token is a place. The workbench may have joined or split some."""
     places = edition.by_place()

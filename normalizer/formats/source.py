@@ -66,13 +66,15 @@ class Source:
             text = self.data.decode(self.encoding or self._usual_encoding())
             text.encode()  # Some codecs let lone surrogates through, which no output could hold.
         except LookupError:
-            raise self.error(f"the encoding {self.encoding!r} is unknown; try utf-8") from None
+            problem = f"the encoding {self.encoding!r} is unknown; try utf-8"
+            raise self.error(problem, code="file.encoding") from None
         except UnicodeDecodeError as error:
             if self.encoding or error.encoding != "charmap":
                 raise self._damaged(error) from None
             raise self._not_text() from None
         except UnicodeError as error:
-            raise self.error(f"{error}; name the right encoding with --encoding") from None
+            problem = f"{error}; name the right encoding with --encoding"
+            raise self.error(problem, code="file.encoding") from None
         sample = text[:4096]
         if len(_CONTROL.findall(sample)) > 2 + len(sample) // 50:
             raise self._not_text()
@@ -82,12 +84,14 @@ class Source:
             raise self.too_large(f"has more than {MAX_LINES:,} lines")
         return text
 
-    def error(self, problem: str, line: int | None = None) -> InputError:
+    def error(
+        self, problem: str, line: int | None = None, code: str = "file.format", **details: object
+    ) -> InputError:
         place = self.name if line is None else f"{self.name}, line {line}"
-        return InputError(f"{place}: {problem}.")
+        return InputError(f"{place}: {problem}.", code, line=line, **details)
 
     def too_large(self, problem: str) -> LimitError:
-        return LimitError(f"{self.name}: {problem}; split it into smaller files.")
+        return LimitError(f"{self.name}: {problem}; split it into smaller files.", "file.large")
 
     def _usual_encoding(self) -> str:
         if self.data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
@@ -97,7 +101,7 @@ class Source:
             or self.data.decode(errors="ignore").encode() == self.data
         ):
             return "utf-8"
-        self.notes.add("read as Windows-1250; if letters look wrong, give --encoding")
+        self.notes.add("read as Windows-1250; if letters look wrong, give --encoding", "windows")
         return "cp1250"
 
     def _damaged(self, error: UnicodeDecodeError) -> InputError:
@@ -108,10 +112,12 @@ class Source:
             f"{self.encoding or error.encoding}, so the file is damaged or cut short there; mend "
             "that place, or name the right encoding with --encoding",
             len(lines),
+            code="file.encoding",
         )
 
     def _not_text(self) -> InputError:
         return self.error(
             "is not text in UTF-8, UTF-16 with a byte order mark, or Windows-1250; "
-            "save it as UTF-8, or name its encoding with --encoding"
+            "save it as UTF-8, or name its encoding with --encoding",
+            code="file.binary",
         )

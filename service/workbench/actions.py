@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from ..files import MAX_FILE_NAME_LENGTH
 from ..messages import LARGEST_INTEGER, Body
 
 MAX_FORM_LENGTH = 200
@@ -30,17 +31,32 @@ def _not_blank(text: str) -> str:
 NotBlank = AfterValidator(_not_blank)
 Offset = Annotated[int, Field(ge=0, le=LARGEST_INTEGER)]
 Form = Annotated[str, Field(max_length=MAX_FORM_LENGTH, pattern=PRINTABLE)]
+Name = Annotated[str, Field(max_length=MAX_FILE_NAME_LENGTH, pattern=PRINTABLE), NotBlank]
 Annotator = Annotated[
     str, Field(min_length=1, max_length=MAX_ANNOTATOR_LENGTH, pattern=PRINTABLE), NotBlank
 ]
 Key = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
 
+class State(Body):
+    end: Offset
+    original: str
+    form: str | None = Field(description="Null if nobody had checked the word.")
+    note: str | None
+
+
 class Seen(Body):
     """A word as the client last saw it. If its revision is another by now, the step conflicts."""
 
     start: Offset
-    revision: str = Field(max_length=64)
+    revision: str = Field(max_length=100)
+    state: State | None = Field(
+        None, description="If given, only a change to what the step depends on is a conflict."
+    )
+
+
+class Ticked(Seen):
+    document: Offset | None = Field(None, description="Another one of the same collection.")
 
 
 class Choice(Seen):
@@ -72,9 +88,12 @@ class Apply(_Action):
     action: Literal["apply"]
     word: Seen
     form: Form
-    words: list[Seen] | None = Field(
-        None, max_length=MAX_STEP_WORDS, description="By default all that nobody has checked."
+    words: list[Ticked] | None = Field(
+        None,
+        max_length=MAX_STEP_WORDS,
+        description="By default all in the `scope` that nobody has checked or flagged.",
     )
+    scope: Literal["document", "collection"] = "document"
 
 
 class Join(_Action):
@@ -92,6 +111,15 @@ class Split(_Action):
     at: Offset = Field(description="The number of code points of `original` before the cut.")
 
 
+class Recut(_Action):
+    """Make the text from `start` to `end` one word, however it has been joined or split.
+    If it is one already, no step is taken."""
+
+    action: Literal["recut"]
+    start: Offset
+    end: Offset
+
+
 class Flag(_Action):
     """Flag a word with a note, which may be empty. Null removes the flag."""
 
@@ -101,7 +129,7 @@ class Flag(_Action):
 
 
 class Transcribe(_Action):
-    """Correct a word's transcription. The uploaded one is kept as its `source`."""
+    """Correct a word's transcription, which leaves it unchecked. The uploaded one is kept."""
 
     action: Literal["transcribe"]
     word: Seen
@@ -124,5 +152,5 @@ class Revert(_Action):
     )
 
 
-Edit = Choose | Apply | Join | Split | Flag | Transcribe | Accept
+Edit = Choose | Apply | Join | Split | Recut | Flag | Transcribe | Accept
 Action = Edit | Revert

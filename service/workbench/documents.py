@@ -4,19 +4,17 @@ from collections.abc import Iterable
 from sqlite3 import Connection, Row
 
 import msgspec
-from fastapi import HTTPException
 
+from ..errors import NotFoundError
+from .collections import scope_of
 from .records import DocumentSummary, Page, PageSummary, Progress
+from .scope import Scope
 from .words import Words
 
 _COUNTS = Progress.__struct_fields__
-
-
-class NotFoundError(HTTPException):
-    """A document, page or word that a request names does not exist."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__(404, message)
+_COLLECTION_REVISION = """(
+    SELECT revision FROM collections WHERE collections.id = collection
+) AS collection_revision"""
 
 
 def _progress(row: Row) -> Progress:
@@ -26,7 +24,7 @@ def _progress(row: Row) -> Progress:
 def _select(connection: Connection, condition: str, *values: object) -> list[DocumentSummary]:
     sums = ", ".join(f"sum({name}) AS {name}" for name in _COUNTS)
     rows = connection.execute(
-        f"SELECT documents.*, count(*) AS pages, {sums},"
+        f"SELECT documents.*, count(*) AS pages, {sums}, {_COLLECTION_REVISION},"
         " (SELECT format FROM sources WHERE sources.document = id) AS format"
         f" FROM documents JOIN pages ON document = id WHERE {condition}"
         " GROUP BY id ORDER BY changed DESC, id DESC",
@@ -34,28 +32,40 @@ def _select(connection: Connection, condition: str, *values: object) -> list[Doc
     )
     return [
         msgspec.convert(
-            {**row, "notes": msgspec.json.decode(row["notes"]), "progress": _progress(row)},
+            {**row, "progress": _progress(row)}
+            | {name: msgspec.json.decode(row[name]) for name in ("notes", "remarks")},
             DocumentSummary,
         )
         for row in rows
     ]
 
 
-def all_documents(connection: Connection, *, deleted: bool) -> list[DocumentSummary]:
-    return _select(connection, "state = ?", "deleted" if deleted else "present")
+def all_documents(
+    connection: Connection, *, deleted: bool = False, collection: int | None = None
+) -> list[DocumentSummary]:
+    condition = "state = ? AND collection = coalesce(?, collection)"
+    return _select(connection, condition, "deleted" if deleted else "present", collection)
 
 
 def update_document(
-    connection: Connection, document: int, *, name: str | None = None, deleted: bool | None = None
+    connection: Connection,
+    document: int,
+    *,
+    name: str | None = None,
+    deleted: bool | None = None,
+    collection: int | None = None,
 ) -> DocumentSummary:
+    if collection is not None:
+        scope_of(connection, collection)
     state = None if deleted is None else "deleted" if deleted else "present"
     changed = connection.execute(
-        "UPDATE documents SET name = coalesce(?, name), state = coalesce(?, state)"
-        " WHERE id = ? AND state != 'importing'",
-        (name, state, document),
+        "UPDATE documents SET name = coalesce(?1, name), state = coalesce(?2, state),"
+        " collection = coalesce(?3, collection), key = iif(coalesce(?2, ?3) IS NULL, key, NULL)"
+        " WHERE id = ?4 AND state != 'importing'",
+        (name, state, collection, document),
     )
     if not changed.rowcount:
-        raise NotFoundError(f"There is no document {document}.")
+        raise NotFoundError(f"There is no document {document}.", "missing")
     return _select(connection, "id = ?", document)[0]
 
 
@@ -64,18 +74,24 @@ class StoredDocument:
 
     def __init__(self, connection: Connection, document: int) -> None:
         row = connection.execute(
-            "SELECT revision, brackets, state FROM documents WHERE id = ? AND state != 'importing'",
+            f"SELECT *, {_COLLECTION_REVISION} FROM documents"
+            " WHERE id = ? AND state != 'importing'",
             (document,),
         ).fetchone()
         if row is None:
-            raise NotFoundError(f"There is no document {document}.")
+            raise NotFoundError(f"There is no document {document}.", "missing")
         if row["state"] == "deleted":
-            raise NotFoundError(f"Document {document} has been deleted. Restore it to go on.")
+            message = f"Document {document} has been deleted. Restore it to go on."
+            raise NotFoundError(message, "deleted")
         self.connection = connection
         self.id = document
+        self.name: str = row["name"]
+        self.collection: int = row["collection"]
         self.revision: int = row["revision"]
+        self.collection_revision: int = row["collection_revision"]
         self.brackets = row["brackets"]
         self.words = Words(connection, document)
+        self.scope = Scope(connection, self.collection, document)
 
     def summary(self) -> DocumentSummary:
         return _select(self.connection, "id = ?", self.id)[0]
@@ -92,14 +108,15 @@ class StoredDocument:
             "SELECT * FROM pages WHERE document = ? AND number = ?", (self.id, number)
         ).fetchone()
         if row is None:
-            raise NotFoundError(f"Document {self.id} has no page {number}.")
+            raise NotFoundError(f"Document {self.id} has no page {number}.", "missing")
         labels = self.connection.execute(
             "SELECT label FROM lines WHERE document = ? AND start >= ? ORDER BY start LIMIT ?",
             (self.id, row["start"], row["lines"]),
         )
         lines = [label for (label,) in labels]
         words = self.words.on_page(number)
-        return Page(number, row["label"], self.revision, _progress(row), lines, words)
+        revisions = self.revision, self.collection_revision
+        return Page(number, row["label"], *revisions, _progress(row), lines, words)
 
     def line_at(self, offset: int) -> Row:
         """The `page`, `number`, `label` and `page_label` of the line that holds an offset."""
@@ -114,8 +131,9 @@ class StoredDocument:
         """The pages whose stored suggestions may be out of date, the oldest first."""
         rows = self.connection.execute(
             "SELECT number FROM pages WHERE document = ? AND (scored_by != ? OR scored_at < ?)"
-            " AND checked + automatic < words ORDER BY scored_by = ?, scored_at, number",
-            (self.id, signature, self.revision, signature),
+            " AND (checked + automatic < words OR scored_by = '')"
+            " ORDER BY scored_by = ?, scored_at, number",
+            (self.id, signature, self.collection_revision, signature),
         )
         return [number for (number,) in rows]
 

@@ -1,31 +1,43 @@
 """A document with its decisions, written in an output format."""
 
 import dataclasses
+import re
 from collections.abc import Iterator
 from io import BytesIO
-from pathlib import PureWindowsPath
-
-from fastapi import Response
+from pathlib import PurePath
+from typing import NamedTuple
 
 from normalizer import Candidate, Unit
 from normalizer.formats import writers
 from normalizer.formats.document import Decision
 from normalizer.formats.pairs import write_pairs
 
-from ..files import download, download_output
+from ..files import output_name_and_type
 from .documents import StoredDocument
-from .records import Word
+from .records import BARE_FLAG, Word
 from .suggestions import Workbench
-from .uploads import manuscript_of
+from .uploads import file_name, manuscript_of
 
 
-def export(workbench: Workbench, document: StoredDocument, format: str, *, tags: bool) -> Response:
-    name = document.summary().name
-    output = BytesIO()
+class Export(NamedTuple):
+    content: bytes
+    name: str
+    media_type: str
+
+
+def safe_name(title: str) -> str:
+    """Without the signs that make a path, or that some system allows in no file's name."""
+    return re.sub(r'[/\\:*?"<>|]', "-", title).strip(". ") or "-"
+
+
+def export(workbench: Workbench, document: StoredDocument, format: str, *, tags: bool) -> Export:
+    uploaded_as, output = file_name(document), BytesIO()
+    # Only the upload's own extension is one: `Jókai 1. rész` has none.
+    title = document.name.removesuffix(PurePath(uploaded_as).suffix)
+    stem = safe_name(title).removesuffix(f".{format}")
     if format == "pairs":
-        write_pairs(_checked_pairs(document), output)
-        pairs_name = f"{PureWindowsPath(name).stem}.pairs.tsv"
-        return download(output.getvalue(), pairs_name, writers.writer("tsv").MEDIA_TYPE)
+        write_pairs(checked_pairs(document), output)
+        return Export(output.getvalue(), f"{stem}.pairs.tsv", writers.writer("tsv").MEDIA_TYPE)
 
     numbers = [page.number for page in document.outline()]
     words = [word for number in numbers for word in document.words.on_page(number)]
@@ -44,13 +56,13 @@ def export(workbench: Workbench, document: StoredDocument, format: str, *, tags:
         for word in page.words
         if word.start in spans
     )
-    writers.write(
-        dataclasses.replace(manuscript, settled=settled), units, format, output, decisions
-    )
-    return download_output(output.getvalue(), name, format)
+    renamed = "" if document.name == uploaded_as else title
+    manuscript = dataclasses.replace(manuscript, settled=settled, title=renamed)
+    writers.write(manuscript, units, format, output, decisions)
+    return Export(output.getvalue(), *output_name_and_type(output.getvalue(), stem, format))
 
 
-def _checked_pairs(document: StoredDocument) -> Iterator[tuple[str, str] | None]:
+def checked_pairs(document: StoredDocument) -> Iterator[tuple[str, str] | None]:
     """With a break wherever words are left out, so that training sees no false neighbours."""
     in_run = False
     for page in document.outline():
@@ -67,7 +79,8 @@ def _checked_pairs(document: StoredDocument) -> Iterator[tuple[str, str] | None]
 
 def _decision(word: Word) -> Decision:
     corrected = "" if word.source is None else word.original
-    return Decision(word.status, word.annotator or "", word.note or "", corrected)
+    note = "" if word.note is None else word.note or BARE_FLAG
+    return Decision(word.status, word.annotator or "", note, corrected)
 
 
 def _unit(word: Word, text: str, start: int, end: int, *, tags: bool) -> Unit:

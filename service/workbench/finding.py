@@ -1,137 +1,78 @@
-"""Search, the concordance and the review queue: words from all over a document, in context."""
+"""Search and the concordance: words from all over a document or a collection, in context."""
 
+import json
 from collections.abc import Sequence
-from typing import Literal
 
-from msgspec.structs import astuple
-from pydantic import BaseModel, ConfigDict, Field
-
-from normalizer.text.keys import spelling_of
-
-from ..messages import LARGEST_INTEGER
 from .actions import MAX_FORM_LENGTH
-from .documents import StoredDocument
-from .edits import ACCEPTABLE
-from .records import Found, Occurrence, QueueItem, Status, Word
-from .spellings import search_term
+from .records import Found, Occurrence
+from .scope import PLACE, Located, Scope
+from .search import Query, Search
 from .suggestions import Workbench
-from .words import BY_SPELLING, CHECKED, UNDECIDED
-
-MAX_LISTED = 500
-"""Occurrences, queue items or steps in one answer."""
+from .words import CHECKED
 
 _CONTEXT_WORDS = 7
-_STATES = {"doubtful": f"doubtful AND {UNDECIDED}", "flagged": "note IS NOT NULL"}
+_PIECE = f"SELECT substr(gap, 1, 1) || substr(original, 1, {MAX_FORM_LENGTH}) AS piece"
+_NEAR = "FROM words AS near WHERE near.document = words.document AND near.start"
+_CONTEXTS = f"""SELECT (
+    SELECT group_concat(piece, char(1)) FROM (
+        {_PIECE} {_NEAR} < words.start ORDER BY start DESC LIMIT {_CONTEXT_WORDS})
+), (
+    SELECT group_concat(piece, '') FROM (
+        {_PIECE} {_NEAR} > words.start ORDER BY start LIMIT {_CONTEXT_WORDS})
+), {PLACE} FROM (
+    SELECT json_extract(value, '$[0]') AS document, json_extract(value, '$[1]') AS start,
+        json_extract(value, '$[2]') AS page FROM json_each(?)
+) AS words"""
 
 
-class Search(BaseModel):
-    """A word is found if it meets every condition given."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    q: str | None = Field(
-        None,
-        max_length=MAX_FORM_LENGTH,
-        description="Part of a word, or parts of consecutive words, in any case. "
-        "Written without accents, it finds accented letters too.",
-    )
-    layer: Literal["both", "original", "normalized"] = Field("both", description="Where `q` looks.")
-    spelling: str | None = Field(
-        None, max_length=MAX_FORM_LENGTH, description="A whole written word: the concordance."
-    )
-    state: Status | Literal["doubtful", "flagged"] | None = None
-    acceptable_at: float | None = Field(
-        None, ge=0, le=1, description="The words that `accept` would take at this confidence."
-    )
-    after: int = Field(-1, ge=-1, le=LARGEST_INTEGER, description="List from after this `start`.")
-    limit: int = Field(50, ge=0, le=MAX_LISTED)
-
-
-def find(workbench: Workbench, document: StoredDocument, search: Search) -> Found:
-    condition, values = _condition(search)
-    index = "" if search.spelling is None else BY_SPELLING
-    total, checked = document.connection.execute(
-        f"SELECT count(*), total({CHECKED}) FROM words {index} WHERE document = ?1 AND {condition}",
-        (document.id, *values),
-    ).fetchone()
-    words = document.words.select(
-        f"{condition} AND start > ?", *values, search.after, limit=search.limit, index=index
-    )
-    if search.spelling is not None:
-        words = workbench.scattered(document, words)
-    return Found(total, total - int(checked), [_in_context(document, word) for word in words])
-
-
-def _condition(search: Search) -> tuple[str, list[object]]:
-    conditions = ["kind != 'punctuation'"] if search.q is search.spelling is search.state else []
-    values: list[object] = []
-    if search.spelling is not None:
-        conditions.append("spelling = ?")
-        values.append(spelling_of(search.spelling))
-    if search.state is not None:
-        conditions.append(_STATES.get(search.state) or f"status = '{search.state}'")
-    if search.acceptable_at is not None:
-        conditions.append(ACCEPTABLE)
-        values.append(search.acceptable_at)
-    if search.q is not None:
-        terms = search_term(search.q).split() or [""]
-        layers = ("original", "normalized") if search.layer == "both" else (search.layer,)
-        conditions.append(f"({' OR '.join(_phrase(layer, len(terms)) for layer in layers)})")
-        values += [" ".join(terms), *terms] * len(layers)
-    return " AND ".join(conditions), values
-
-
-def _phrase(layer: str, terms: int) -> str:
-    """Takes the whole phrase, which one unit may hold, and then its terms, a unit each."""
-    following = (
-        f" AND instr((SELECT search_{layer} FROM words AS later WHERE later.document = ?1"
-        f" AND later.start > words.start ORDER BY later.start LIMIT 1 OFFSET {distance}), ?)"
-        for distance in range(terms - 1)
-    )
-    return f"instr(search_{layer}, ?) OR instr(search_{layer}, ?){''.join(following)}"
-
-
-def review_queue(workbench: Workbench, document: StoredDocument, limit: int) -> list[QueueItem]:
-    """One word of each spelling, those first whose checking removes the most expected errors.
-
-    The first check of a spelling teaches all its occurrences, so it gains their summed chances
-    of error. What doubt remains after that lies in the context, and a check gains only its own.
-    """
-    rows = document.connection.execute(
-        f"""WITH open AS (
-            SELECT spelling, start, count(*) AS unchecked, total(1 - confidence) AS summed,
-                max(1 - confidence) AS worst  -- which makes `start` that of the worst one
-            FROM words WHERE document = ?1 AND {UNDECIDED} AND note IS NULL GROUP BY +spelling
+def find(workbench: Workbench, id: int, search: Search, *, in_document: bool) -> Found:
+    query = Query(search)
+    is_concordance = search.spelling is not None and search.form is None
+    pending = False
+    with workbench.scope(id, of_document=in_document) as scope:
+        if not is_concordance and search.layer != "note" and search.state != "flagged":
+            pending = workbench.catch_up(scope, query.entries, query.values)
+        if search.layer == "lemma":
+            pending |= workbench.find_lemmas(scope)
+    with workbench.scope(id, of_document=in_document) as scope:
+        total, checked = _count(scope, query)
+        found = scope.select(
+            f"{query.condition} AND (+document, +start) > (:document, :start)",
+            query.values
+            | {"document": scope.document or search.after_document, "start": search.after},
+            by_entry=bool(query.entries),
+            limit=search.limit,
         )
-        SELECT start, unchecked, iif(EXISTS (
-            SELECT 1 FROM words INDEXED BY checked_words
-            WHERE document = ?1 AND spelling = open.spelling AND {CHECKED}
-        ), worst, summed) AS gain FROM open ORDER BY gain DESC, start LIMIT ?2""",
-        (document.id, 2 * limit),
-    ).fetchall()
-    stored = [document.words.select("start = ?", row["start"])[0] for row in rows]
-    # Twice the number were taken, because some will have been learned since they were scored.
-    ranked = sorted(
-        (
-            (round(row["gain"] + old.confidence - word.confidence, 3), row["unchecked"], word)
-            for row, old, word in zip(
-                rows, stored, workbench.scattered(document, stored), strict=True
-            )
-        ),
-        key=lambda item: -item[0],
-    )
+        if is_concordance:
+            found = workbench.scattered(scope, found)
+        return Found(total, total - checked, in_context(scope, found), pending)
+
+
+def _count(scope: Scope, query: Query) -> tuple[int, int]:
+    if scope.document is None and not query.on_words:
+        statement = f"""SELECT total(total), total(checked) FROM counts
+            WHERE collection = {scope.collection:d} AND {query.condition}"""
+    else:
+        matches = scope.where(query.condition, by_entry=bool(query.entries))
+        statement = f"SELECT count(*), total({CHECKED}) {matches}"
+    total, checked = scope.connection.execute(statement, query.values).fetchone()
+    return int(total), int(checked)
+
+
+def in_context(scope: Scope, found: Sequence[Located]) -> list[Occurrence]:
+    places = json.dumps([(home, word.start, word.page) for home, word in found])
+    rows = scope.connection.execute(_CONTEXTS, (places,))
     return [
-        QueueItem(*astuple(_in_context(document, word)), gain, unchecked)  # type: ignore[call-arg]
-        for gain, unchecked, word in ranked[:limit]
+        Occurrence(
+            word,
+            " ".join("".join(reversed((before or "").split("\1"))).split()),
+            " ".join((after or "").split()),
+            page_label,
+            line_label,
+            home,
+            name,
+        )
+        for (home, word), (before, after, name, page_label, line_label) in zip(
+            found, rows, strict=True
+        )
     ]
-
-
-def _in_context(document: StoredDocument, word: Word) -> Occurrence:
-    before, after = document.words.around(word, _CONTEXT_WORDS)
-    line = document.line_at(word.start)
-    return Occurrence(word, _running(before), _running(after), line["page_label"], line["label"])
-
-
-def _running(words: Sequence[Word]) -> str:
-    text = "".join(word.gap[:1] + word.original[:MAX_FORM_LENGTH] for word in words)
-    return " ".join(text.split())

@@ -2,50 +2,72 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from sqlite3 import Connection
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
-from .actions import Action, Revert
-from .documents import NotFoundError, StoredDocument
-from .edits import ConflictError, changes_for
-from .records import Change, Step, Word, now
+from normalizer import Normalizer
 
-_STEP_COLUMNS = ", ".join(Step.__struct_fields__)
+from ..errors import NotFoundError
+from .actions import Action, Recut, Revert
+from .conflicts import ConflictError
+from .documents import StoredDocument
+from .edits import Changes, changes_for
+from .lemmas import with_lemmas
+from .records import Change, Step, Word, now
+from .stale import mark_stale
+
+_STEP_COLUMNS = "id, key, action, annotator, time, words, start, original, normalized"
 _read_words = msgspec.json.Decoder(tuple[Word, ...], strict=False).decode
 """A field that a stored word lacks takes its default. SQLite has written truth as 0 and 1."""
 
 
-def take_step(document: StoredDocument, action: Action) -> tuple[Step | None, int]:
-    """The step taken, if there was one to take, and the places that a revert had to skip."""
+class Taken(NamedTuple):
+    step: Step | None
+    skipped: int = 0
+    elsewhere: int = 0
+
+
+def take_step(document: StoredDocument, action: Action, normalizer: Normalizer) -> Taken:
     if repeated := _steps(document, "key = ?", action.key):
-        return repeated[0], 0
+        return Taken(repeated[0], 0, _words_elsewhere(document, repeated[0]))
     if isinstance(action, Revert):
         return _revert(document, action)
-    step = _record(document, action, changes_for(document, action))
-    if step.words:
+    changes = with_lemmas(normalizer, changes_for(document, action, normalizer))
+    if isinstance(action, Recut) and not changes[document.id]:
+        return Taken(None)
+    step = _record_all(document, action, changes)
+    if step.words or action.action == "choose":
         document.connection.execute(
             "DELETE FROM stacks WHERE document = ? AND annotator = ? AND stack = 'redo'",
             (document.id, action.annotator),
         )
         _push(document, step, "undo")
-    return step, 0
+    return Taken(step, 0, _words_elsewhere(document, step))
 
 
 def steps_before(document: StoredDocument, before: int, limit: int) -> list[Step]:
-    return _steps(document, "id < ? ORDER BY id DESC LIMIT ?", before, limit)
+    steps = _steps(document, "id < ? ORDER BY id DESC LIMIT ?", before, limit)
+    for step in steps:
+        for change in _changes(document.connection, "id = ? AND number = 0", step.id):
+            step.before, step.after = change.before, change.after
+    return steps
 
 
 def changes_of(document: StoredDocument, step: int) -> list[Change]:
     if not _steps(document, "id = ?", step):
-        raise NotFoundError(f"Document {document.id} has no step {step}.")
-    return _changes(document, "id = ?", step)
+        raise NotFoundError(f"Document {document.id} has no step {step}.", "missing")
+    return _changes(document.connection, "id = ?", step)
 
 
-def pairs_since(document: StoredDocument, revision: int) -> Counter[tuple[str, str]]:
+def pairs_since(connection: Connection, document: int, revision: int) -> Counter[tuple[str, str]]:
     """How many times each pair has been taught, or if negative withdrawn, after a revision."""
     pairs: Counter[tuple[str, str]] = Counter()
-    for change in _changes(document, "id > ? AND action != 'accept'", revision):
+    condition = "document = ? AND id > ? AND action != 'accept'"
+    for change in _changes(connection, condition, document, revision):
         pairs.update(word.training_pair for word in change.after if word.training_pair)
         pairs.subtract(word.training_pair for word in change.before if word.training_pair)
     return pairs
@@ -59,29 +81,40 @@ def _steps(document: StoredDocument, condition: str, *values: object) -> list[St
     return [Step(*row) for row in rows]
 
 
-def _changes(document: StoredDocument, condition: str, *values: object) -> list[Change]:
-    rows = document.connection.execute(
+def _words_elsewhere(document: StoredDocument, step: Step) -> int:
+    row = document.connection.execute("SELECT total(words) FROM steps WHERE origin = ?", (step.id,))
+    return int(row.fetchone()[0])
+
+
+def _changes(connection: Connection, condition: str, *values: object) -> list[Change]:
+    rows = connection.execute(
         "SELECT before, after FROM steps JOIN changes ON step = id"
-        f" WHERE document = ? AND {condition} ORDER BY id, number",
-        (document.id, *values),
+        f" WHERE {condition} ORDER BY id, number",
+        values,
     )
     return [Change(_read_words(before), _read_words(after)) for before, after in rows]
 
 
-def _revert(document: StoredDocument, action: Revert) -> tuple[Step | None, int]:
+def _revert(document: StoredDocument, action: Revert) -> Taken:
     """Reverts what still is as the step left it, so nobody's later work is lost."""
-    popped = _pop(document, action)
+    popped, connection = _pop(document, action), document.connection
     if popped is None:
-        return None, 0
-    reversals = []
-    changes = changes_of(document, popped)
-    for change in changes:
-        present = document.words.between(change.after[0].start, change.after[-1].end)
-        if list(map(_human_part, present)) == list(map(_human_part, change.after)):
-            reversals.append(Change(tuple(present), change.before))
-    step = _record(document, action, reversals)
+        return Taken(None)
+    reversals: Changes = {document.id: []}
+    parts = "SELECT id, document FROM steps WHERE id = ?1 OR origin = ?1"
+    skipped = 0
+    for part, home in connection.execute(parts, (popped,)).fetchall():
+        changes = _changes(connection, "id = ?", part)
+        with suppress(NotFoundError):  # A deleted document stays as it was deleted.
+            words = StoredDocument(connection, home).words
+            for change in changes:
+                present = words.between(change.after[0].start, change.after[-1].end)
+                if list(map(_human_part, present)) == list(map(_human_part, change.after)):
+                    reversals.setdefault(home, []).append(Change(tuple(present), change.before))
+        skipped += len(changes) - len(reversals.get(home, ()))
+    step = _record_all(document, action, reversals)
     _push(document, step, "redo" if action.action == "undo" else "undo")
-    return step, len(changes) - len(reversals)
+    return Taken(step, skipped, _words_elsewhere(document, step))
 
 
 def _human_part(word: Word) -> tuple[object, ...]:
@@ -111,19 +144,31 @@ def _pop(document: StoredDocument, action: Revert) -> int | None:
     return int(row["step"])
 
 
-def _record(document: StoredDocument, action: Action, changes: Sequence[Change]) -> Step:
+def _record_all(document: StoredDocument, action: Action, changes: Changes) -> Step:
+    """Only the step in the annotator's own document goes on a stack. The others follow it."""
+    step = _record(document, action, changes[document.id])
+    for home in sorted(changes.keys() - {document.id}):
+        _record(StoredDocument(document.connection, home), action, changes[home], step.id)
+    return step
+
+
+def _record(
+    document: StoredDocument, action: Action, changes: Sequence[Change], origin: int | None = None
+) -> Step:
     connection = document.connection
+    # A key is unique only within its own document, and no client can give one with an @.
+    key = action.key if origin is None else f"{action.key}@{origin}"
     changes = [
-        Change(change.before, tuple(replace(word, revision=action.key) for word in change.after))
+        Change(change.before, tuple(replace(word, revision=key) for word in change.after))
         for change in changes
     ]
     old = [word for change in changes for word in change.before]
     new = [word for change in changes for word in change.after]
     first = (new[0].start, new[0].original, new[0].normalized) if new else (None, None, None)
     row = connection.execute(
-        f"INSERT INTO steps (document, {_STEP_COLUMNS})"
-        f" VALUES (?, NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING {_STEP_COLUMNS}",
-        (document.id, action.key, action.action, action.annotator, now(), len(new), *first),
+        f"INSERT INTO steps (document, origin, {_STEP_COLUMNS})"
+        f" VALUES (?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING {_STEP_COLUMNS}",
+        (document.id, origin, key, action.action, action.annotator, now(), len(new), *first),
     ).fetchone()
     step = Step(*row)
     connection.executemany(
@@ -145,13 +190,10 @@ def _record(document: StoredDocument, action: Action, changes: Sequence[Change])
     stale.update(
         word.spelling for word in new if word.training_pair and not document.words.teaches(word)
     )
-    connection.executemany(
-        "INSERT OR REPLACE INTO stale_spellings (document, spelling) VALUES (?, ?)",
-        ((document.id, spelling) for spelling in stale),
-    )
+    mark_stale(connection, document.collection, stale)
     document.words.replace(old, new)
     return step
 
 
 def _json(words: tuple[Word, ...]) -> str:
-    return msgspec.json.encode([replace(word, candidates=None) for word in words]).decode()
+    return msgspec.json.encode(words).decode()

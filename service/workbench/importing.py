@@ -1,29 +1,34 @@
 """An uploaded manuscript becomes a stored document."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from sqlite3 import Connection
-from typing import cast
+from typing import Any, NamedTuple, cast
+from weakref import WeakValueDictionary
 
 import msgspec
 from msgspec.structs import replace
 
-from normalizer import Unit
+from normalizer import Adaptation, Unit
 from normalizer.formats import readers
 from normalizer.formats.document import CHECKED, Decision, Document
 from normalizer.formats.settled import overrule
+from normalizer.formats.source import Source
 from normalizer.text.keys import spelling_of
 from normalizer.text.sections import sections
 
 from ..database import StorageError
-from ..files import Upload
 from ..options import Brackets
+from .collections import scope_of
 from .documents import StoredDocument
 from .layout import Line, pages_of
-from .learning import CANDIDATES
-from .records import Alternative, DocumentSummary, Status, Word, now
-from .suggestions import Workbench
+from .lemmas import lemma_of, tagged
+from .records import BARE_FLAG, Alternative, DocumentSummary, Status, Word, now
+from .stale import mark_stale
+from .suggestions import CANDIDATES, Workbench
+from .words import CHECKED as CHECKED_WORDS
 from .words import Words
 
 MAX_DOCUMENT_LENGTH = 10_000_000
@@ -33,29 +38,61 @@ _PAGES_PER_TRANSACTION = 20
 """Short transactions let other annotators save while a codex comes in."""
 
 
-class NewDocument(Upload):
-    brackets: Brackets = "undecided"
+_COPIED_FROM = 20_000
+"""A text of so many characters is read with a copy of the adaptation, so as not to hold it."""
+
+_uploads: WeakValueDictionary[tuple[int, str], Any] = WeakValueDictionary()
+"""A lock for the key of each upload in progress."""
+_uploads_lock = threading.Lock()
 
 
-def import_document(workbench: Workbench, upload: NewDocument) -> DocumentSummary:
+class Reading(NamedTuple):
+    """Where a manuscript goes, and how it is read."""
+
+    collection: int
+    format: str | None
+    brackets: Brackets
+
+
+def import_document(
+    workbench: Workbench, source: Source, reading: Reading, key: str
+) -> DocumentSummary:
+    """If the key has been used, its document is the answer, once it has come in."""
+    with _uploads_lock:
+        lock = _uploads.setdefault((reading.collection, key), threading.Lock())
+    with lock:
+        with workbench.database.read() as connection:
+            scope_of(connection, reading.collection)
+            row = connection.execute(
+                "SELECT id FROM documents WHERE collection = ? AND key = ? AND state = 'present'",
+                (reading.collection, key),
+            ).fetchone()
+            if row:
+                return StoredDocument(connection, *row).summary()
+        return _import(workbench, source, reading, key)
+
+
+def _import(workbench: Workbench, source: Source, reading: Reading, key: str) -> DocumentSummary:
     """The document stays hidden until its last page is stored."""
-    source = upload.source()
-    manuscript = readers.read(source, upload.format)
+    manuscript = readers.read(source, reading.format)
     if len(manuscript.text) > MAX_DOCUMENT_LENGTH:
         raise source.too_large(f"has more than {MAX_DOCUMENT_LENGTH:,} characters")
     if not manuscript.text.strip():
-        raise source.error("has no text to annotate")
+        raise source.error("has no text to annotate", code="file.empty")
     with workbench.database.write() as connection:
-        document = _create(connection, manuscript, upload.brackets)
+        document = _create(connection, manuscript, reading, key)
     try:
-        pages = _pages(workbench, manuscript, upload.brackets)
+        pages = _pages(workbench, manuscript, reading)
         while batch := list(islice(pages, _PAGES_PER_TRANSACTION)):
             with workbench.database.write() as connection:
                 for lines, words in batch:
                     _store_page(connection, document, workbench.signature, lines, words)
         with workbench.database.write() as connection:
             connection.execute("UPDATE documents SET state = 'present' WHERE id = ?", (document,))
-            summary = StoredDocument(connection, document).summary()
+            stored = StoredDocument(connection, document)
+            checked = stored.words.select(CHECKED_WORDS)
+            mark_stale(connection, reading.collection, {word.spelling for word in checked})
+            summary = stored.summary()
     except Exception:
         with suppress(StorageError), workbench.database.write() as connection:
             connection.execute("DELETE FROM documents WHERE id = ?", (document,))
@@ -66,16 +103,19 @@ def import_document(workbench: Workbench, upload: NewDocument) -> DocumentSummar
     return summary
 
 
-def _create(connection: Connection, manuscript: Document, brackets: Brackets) -> int:
+def _create(connection: Connection, manuscript: Document, reading: Reading, key: str) -> int:
     # What a killed server left half imported; nothing that is still coming in is this old.
     connection.execute(
-        "DELETE FROM documents WHERE state = 'importing' AND created < date('now', '-1 day')"
+        "DELETE FROM documents WHERE state = 'importing'"
+        " AND (created < date('now', '-1 day') OR (collection, key) = (?, ?))",
+        (reading.collection, key),
     )
     source = manuscript.source
+    notes = (msgspec.json.encode(each).decode() for each in ([*source.notes], source.notes.coded()))
     (document,) = connection.execute(
-        "INSERT INTO documents (name, brackets, notes, created, changed)"
-        " VALUES (?1, ?2, ?3, ?4, ?4) RETURNING id",
-        (source.name, brackets, msgspec.json.encode(list(source.notes)).decode(), now()),
+        "INSERT INTO documents (collection, key, name, brackets, notes, remarks, created, changed)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?7, ?7) RETURNING id",
+        (reading.collection, key, source.name, reading.brackets, *notes, now()),
     ).fetchone()
     connection.execute(
         "INSERT INTO sources (document, file_name, format, encoding, text_column, content)"
@@ -85,25 +125,40 @@ def _create(connection: Connection, manuscript: Document, brackets: Brackets) ->
     return int(document)
 
 
+def _units(workbench: Workbench, manuscript: Document, reading: Reading) -> Iterator[Unit]:
+    """As the collection and the file's own checked words have taught to read them."""
+    normalizer, checked = workbench.normalizer, _checked_pairs(manuscript)
+
+    def read(adaptation: Adaptation) -> Iterator[Unit]:
+        for section in sections(manuscript.content, manuscript.names):
+            yield from normalizer.normalize_section(
+                section,
+                adaptation=adaptation,
+                n=CANDIDATES if manuscript.settled else 1,
+                brackets=reading.brackets,
+                tags=normalizer.has_tags,
+            )
+
+    with workbench.learners.of(reading.collection).adaptation() as shared:
+        if len(manuscript.text) < _COPIED_FROM and not checked:
+            return iter(list(read(shared)))
+        adaptation = shared.copy()
+    adaptation.confirm_all(checked)
+    return read(adaptation)
+
+
 def _pages(
-    workbench: Workbench, manuscript: Document, brackets: Brackets
+    workbench: Workbench, manuscript: Document, reading: Reading
 ) -> Iterator[tuple[list[Line], list[Word]]]:
-    normalizer, adaptation = workbench.normalizer, None
     returned = {unit.start: unit for unit in manuscript.settled}
-    if checked := _checked_pairs(manuscript):
-        adaptation = normalizer.adaptation()
-        adaptation.confirm_all(checked)
     guesses: dict[tuple[int, int], list[str]] = {}
 
     def units() -> Iterator[Unit]:
-        for section in sections(manuscript.content, manuscript.names):
-            for unit in normalizer.normalize_section(
-                section, adaptation=adaptation, n=CANDIDATES if returned else 1, brackets=brackets
-            ):
-                for each in (unit, *unit.alternative):
-                    if each.start in returned:
-                        guesses[each.start, each.end] = [one.form for one in each.candidates]
-                yield unit
+        for unit in _units(workbench, manuscript, reading):
+            for each in (unit, *unit.alternative):
+                if each.start in returned:
+                    guesses[each.start, each.end] = [one.form for one in each.candidates]
+            yield unit
 
     previous_end = 0
     for page, lines in enumerate(pages_of(manuscript, overrule(manuscript, units())), 1):
@@ -111,12 +166,14 @@ def _pages(
         for number, line in enumerate(lines):
             for unit in line.units:
                 word = _word(unit, page, number, manuscript.text[previous_end : unit.start])
-                if unit is returned.get(unit.start):
+                if unit.start in returned:
                     decision = manuscript.decisions.get(unit.start)
-                    word = _returned(word, unit, decision, guesses.pop((unit.start, unit.end), []))
+                    listed = guesses.pop((unit.start, unit.end), [])
+                    word = _returned(word, returned[unit.start], decision, listed)
                 words.append(word)
                 previous_end = unit.end
-        yield lines, words
+        # The forms that the file gives have no lemmas yet.
+        yield lines, tagged(workbench.normalizer, [words])[0] if returned else words
 
 
 def _checked_pairs(manuscript: Document) -> list[tuple[str, str]]:
@@ -151,11 +208,12 @@ def _returned(word: Word, unit: Unit, decision: Decision | None, guesses: list[s
             spelling=spelling_of(original),
             kind="word",
         )
+    note = decision.note if decision else ""
     return replace(
         word,
         status=cast(Status, status),
         annotator=decision and decision.annotator or None,
-        note=decision and decision.note or None,
+        note="" if note == BARE_FLAG else note or None,
     )
 
 
@@ -175,6 +233,7 @@ def _word(unit: Unit, page: int, line: int, gap: str) -> Word:
         doubtful=unit.doubtful,
         foreign=unit.foreign,
         alternative=_alternative(unit),
+        lemma=lemma_of(unit.words),
     )
 
 

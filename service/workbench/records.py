@@ -5,9 +5,15 @@ from typing import Literal
 
 from msgspec import Struct
 
+from normalizer.formats.notes import Remark
 from normalizer.results import AnalysedWord, Candidate, Kind
 
+from ..errors import Problem
+
 Status = Literal["suggested", "automatic", "confirmed", "edited"]
+
+BARE_FLAG = "⚑"
+"""Stands in an export for the note of a flag that has none."""
 
 
 def now() -> str:
@@ -51,6 +57,8 @@ class Word(Struct, frozen=True, gc=False):
     source: str | None = None
     revision: str = ""
     alternative: Alternative | None = None
+    lemma: str = ""
+    """For search: that of each word of `normalized`, divided by spaces."""
     candidates: tuple[Candidate, ...] | None = None
     """Not stored, since every step can change them."""
     words: tuple[AnalysedWord, ...] | None = None
@@ -97,18 +105,41 @@ class Progress(Struct):
     flagged: int
 
 
-class DocumentSummary(Struct):
-    """`revision` is the id of the latest step, so it grows whenever anyone changes a word.
-    `notes` say what was assumed in reading the file."""
+class Collection(Struct):
+    """Documents that learn from each other. The first one's `name` is empty until it is given."""
 
     id: int
+    name: str
+    revision: int
+    documents: int
+
+
+class Uploaded(Struct):
+    """What became of file `number` of the `total` in an upload: a document or a problem."""
+
+    name: str
+    number: int
+    total: int
+    document: "DocumentSummary | None" = None
+    problem: Problem | None = None
+
+
+class DocumentSummary(Struct):
+    """`revision` is the id of the latest step, so it grows whenever anyone changes a word.
+    `collection_revision` grows whenever suggestions may change.
+    `notes` say what was assumed in reading the file, and `remarks` say the same with codes."""
+
+    id: int
+    collection: int
     name: str
     format: str
     brackets: str
     notes: list[str]
+    remarks: list[Remark]
     created: str
     changed: str
     revision: int
+    collection_revision: int
     pages: int
     progress: Progress
 
@@ -127,13 +158,15 @@ class Page(Struct):
     number: int
     label: str
     revision: int
+    collection_revision: int
     progress: Progress
     lines: list[str]
     words: list[Word]
 
 
 class Step(Struct):
-    """An entry of the history: how many `words` it left changed, and the first of them."""
+    """An entry of the history: how many `words` it left changed, and the first of them.
+    The history also gives the words of that first place `before` and `after` it."""
 
     id: int
     key: str
@@ -144,14 +177,18 @@ class Step(Struct):
     start: int | None
     original: str | None
     normalized: str | None
+    before: tuple[Word, ...] = ()
+    after: tuple[Word, ...] = ()
 
 
 class Saved(Struct):
     """`step` is null if there was nothing to undo or redo. `skipped` counts the places that an
-    undo or redo left alone because someone has changed them since."""
+    undo or redo left alone because someone has changed them since, and `elsewhere` the words that
+    the step changed in other documents."""
 
     step: Step | None
     skipped: int
+    elsewhere: int
     document: DocumentSummary
     page: Page | None
 
@@ -162,10 +199,13 @@ class Conflict(Struct):
     start: int
     word: Word
     annotator: str
+    document: int
+    document_name: str
+    page_label: str
+    line_label: str
 
 
-class Conflicts(Struct):
-    detail: str
+class Conflicts(Problem):
     conflicts: list[Conflict] = []
 
 
@@ -177,14 +217,64 @@ class Occurrence(Struct):
     after: str
     page_label: str
     line_label: str
+    document: int
+    document_name: str
 
 
 class Found(Struct):
-    """`total` and `unchecked` count all the matches, not only those listed."""
+    """`total` and `unchecked` count all the matches, not only those listed.
+    If `pending`, some stored suggestions are not up to date yet, and asking again renews more."""
 
     total: int
     unchecked: int
     occurrences: list[Occurrence]
+    pending: bool
+
+
+class Place(Struct):
+    document: int
+    document_name: str
+    start: int
+    page: int
+    page_label: str
+    line_label: str
+    annotator: str | None
+
+
+class Spelling(Struct):
+    """A `spelling` that stands for a `form` `count` times, and the first places where it does."""
+
+    spelling: str
+    form: str
+    count: int
+    places: list[Place]
+
+
+class Spellings(Struct):
+    """`total` counts the spellings, also those past the limit."""
+
+    total: int
+    spellings: list[Spelling]
+    pending: bool
+
+
+class Reading(Struct):
+    """A form that a spelling was checked to `count` times: by whom, and the first places."""
+
+    form: str
+    count: int
+    annotators: list[str]
+    places: list[Place]
+
+
+class Inconsistency(Struct):
+    spelling: str
+    readings: list[Reading]
+
+
+class Inconsistencies(Struct):
+    total: int
+    spellings: list[Inconsistency]
 
 
 class QueueItem(Occurrence):

@@ -1,23 +1,23 @@
-"""The workbench's HTTP routes."""
+"""The HTTP routes of documents."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, FastAPI, Form, Query, Request, Response
+from fastapi import APIRouter, Form, Query, Response
 from fastapi import Body as BodyParameter
 from pydantic import Field
 
-from ..files import MAX_FILE_NAME_LENGTH, OutputFormat
+from ..files import OutputFormat, download
 from ..gate import accepts_upload
 from ..messages import LARGEST_INTEGER, Body, Identifier, json_response, returns
 from . import history
-from .actions import PRINTABLE, Action, Annotator, NotBlank, Offset
+from .actions import Action, Annotator, Name, Offset
+from .batches import NewDocuments
+from .collections import FIRST
+from .conflicts import ConflictError
 from .documents import all_documents, update_document
-from .edits import ConflictError
 from .exporting import export
-from .finding import MAX_LISTED, Search, find, review_queue
-from .importing import NewDocument, import_document
+from .finding import find
+from .importing import import_document
 from .records import (
     Change,
     Conflicts,
@@ -28,37 +28,26 @@ from .records import (
     Position,
     QueueItem,
     Saved,
+    Spellings,
     Step,
     Word,
 )
-from .suggestions import Workbench
+from .review import review_queue
+from .search import Search
+from .spellings import Wanted, spellings
+from .state import FILE, Bench, Limit, lifespan
 
-_PAGES_RESCORED_PER_QUEUE = 5
-"""The stalest ones, so that the scribe's habits reach the whole queue as the work goes on."""
-
-
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    app.state.workbench = Workbench(app.state.service)
-    yield
+router = APIRouter(prefix="/v1/documents", tags=["workbench"], lifespan=lifespan)
 
 
-async def _workbench(request: Request) -> Workbench:
-    workbench: Workbench = request.app.state.workbench
-    return workbench
-
-
-router = APIRouter(prefix="/v1/documents", tags=["workbench"], lifespan=_lifespan)
-
-Bench = Annotated[Workbench, Depends(_workbench)]
-Limit = Annotated[int, Query(ge=1, le=MAX_LISTED)]
+class NewDocument(NewDocuments):
+    collection: Offset = FIRST
 
 
 class DocumentChange(Body):
-    name: (
-        Annotated[str, Field(max_length=MAX_FILE_NAME_LENGTH, pattern=PRINTABLE), NotBlank] | None
-    ) = None
+    name: Name | None = None
     deleted: bool | None = Field(None, description="False restores a deleted document.")
+    collection: Offset | None = Field(None, description="Moves it there.")
 
 
 class NewPosition(Body):
@@ -67,10 +56,12 @@ class NewPosition(Body):
 
 
 @router.get("", responses=returns(list[DocumentSummary]))
-def list_documents(workbench: Bench, deleted: bool = False) -> Response:
+def list_documents(
+    workbench: Bench, deleted: bool = False, collection: Offset | None = None
+) -> Response:
     """The documents, or the deleted ones, the most recently changed first."""
     with workbench.database.read() as connection:
-        return json_response(all_documents(connection, deleted=deleted))
+        return json_response(all_documents(connection, deleted=deleted, collection=collection))
 
 
 @router.post("", status_code=201, responses=returns(DocumentSummary, status=201))
@@ -79,7 +70,8 @@ def add_document(
     workbench: Bench, upload: Annotated[NewDocument, Form(media_type="multipart/form-data")]
 ) -> Response:
     """Upload a manuscript. The answer comes when all of it is normalized and stored."""
-    return json_response(import_document(workbench, upload), 201)
+    reading = upload.reading(upload.collection)
+    return json_response(import_document(workbench, upload.source(), reading, upload.key), 201)
 
 
 @router.get("/{id}", responses=returns(DocumentSummary))
@@ -91,16 +83,17 @@ def get_document(workbench: Bench, id: Identifier) -> Response:
 
 @router.patch("/{id}", responses=returns(DocumentSummary))
 def change_document(workbench: Bench, id: Identifier, change: DocumentChange) -> Response:
-    """Rename or restore a document."""
+    """Rename, move or restore a document."""
     with workbench.database.write() as connection:
-        changed = update_document(connection, id, name=change.name, deleted=change.deleted)
+        changed = update_document(connection, id, **change.model_dump())
     return json_response(changed)
 
 
 @router.delete("/{id}", responses=returns(DocumentSummary))
 def delete_document(workbench: Bench, id: Identifier) -> Response:
     """Hide a document. Nothing is erased, so it can be restored."""
-    return change_document(workbench, id, DocumentChange(deleted=True))
+    with workbench.database.write() as connection:
+        return json_response(update_document(connection, id, deleted=True))
 
 
 @router.get("/{id}/pages", responses=returns(list[PageSummary]))
@@ -121,11 +114,16 @@ def get_page(
 
 @router.get("/{id}/words", responses=returns(Found))
 def find_words(workbench: Bench, id: Identifier, search: Annotated[Search, Query()]) -> Response:
-    """Search either layer, or list the occurrences of a spelling, in the text's order."""
-    if search.spelling is None:
-        workbench.catch_up(id)
-    with workbench.reading(id) as document:
-        return json_response(find(workbench, document, search))
+    """Search, or list the occurrences of a spelling, in the text's order."""
+    return json_response(find(workbench, id, search, in_document=True))
+
+
+@router.get("/{id}/spellings", responses=returns(Spellings))
+def list_spellings(
+    workbench: Bench, id: Identifier, wanted: Annotated[Wanted, Query()]
+) -> Response:
+    """Every spelling of a modern word or a lemma, with its count and first places."""
+    return json_response(spellings(workbench, id, wanted, in_document=True))
 
 
 @router.get("/{id}/words/{start}", responses=returns(Word))
@@ -138,10 +136,7 @@ def explain_word(workbench: Bench, id: Identifier, start: Identifier) -> Respons
 @router.get("/{id}/queue", responses=returns(list[QueueItem]))
 def get_queue(workbench: Bench, id: Identifier, limit: Limit = 20) -> Response:
     """The words whose checking removes the most expected errors, one of each spelling."""
-    workbench.catch_up(id)
-    workbench.refresh(id, _PAGES_RESCORED_PER_QUEUE)
-    with workbench.reading(id) as document:
-        return json_response(review_queue(workbench, document, limit))
+    return json_response(review_queue(workbench, id, limit, in_document=True))
 
 
 @router.post("/{id}/refresh", responses=returns(DocumentSummary))
@@ -161,7 +156,7 @@ def take_step(
     action: Annotated[Action, BodyParameter(discriminator="action")],
     suggest: bool = True,
 ) -> Response:
-    """Choose, apply, join, split, flag, transcribe, accept, undo or redo.
+    """Choose, apply, join, split, recut, flag, transcribe, accept, undo or redo.
 
     The step is on the disk before the answer is sent. The answer has the page of the step's first
     word, with suggestions that have learned from it unless `suggest=false`.
@@ -170,16 +165,16 @@ def take_step(
         workbench.refresh(id)
     try:
         with workbench.writing(id) as document:
-            step, skipped = history.take_step(document, action)
+            step, skipped, elsewhere = history.take_step(document, action, workbench.normalizer)
     except ConflictError as error:
-        return json_response(Conflicts(str(error), error.conflicts), 409)
+        return json_response(Conflicts(str(error), "conflict", {}, error.conflicts), 409)
     with workbench.reading(id) as document:
         page = None
         if step and step.start is not None:
             number = document.line_at(step.start)["page"]
             page = workbench.page(document, number) if suggest else document.page(number)
     with workbench.reading(id) as document:
-        return json_response(Saved(step, skipped, document.summary(), page))
+        return json_response(Saved(step, skipped, elsewhere, document.summary(), page))
 
 
 @router.get("/{id}/steps", responses=returns(list[Step]))
@@ -216,11 +211,7 @@ def set_position(workbench: Bench, id: Identifier, position: NewPosition) -> Res
     return json_response(Position(position.start))
 
 
-@router.get(
-    "/{id}/export",
-    response_class=Response,
-    responses={200: {"description": "The file.", "content": {"*/*": {}}}},
-)
+@router.get("/{id}/export", response_class=Response, responses=FILE)
 def export_document(
     workbench: Bench,
     id: Identifier,
@@ -234,4 +225,4 @@ def export_document(
     """
     workbench.normalizer.signature(tags=tags)  # Raises if the model has none to give.
     with workbench.reading(id) as document:
-        return export(workbench, document, to, tags=tags)
+        return download(*export(workbench, document, to, tags=tags))

@@ -8,6 +8,7 @@ and its confidence are stored for what looks at the whole: search, progress and 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -17,16 +18,22 @@ from normalizer.context.tagging import REACH as TAGGING_REACH
 from normalizer.results import DOUBTFUL_BELOW
 
 from ..database import StorageError
+from ..errors import NotFoundError
 from ..state import Service
-from .documents import NotFoundError, StoredDocument
+from .collections import collection_of, scope_of
+from .documents import StoredDocument
 from .learning import Learners
+from .lemmas import tagged
 from .records import Page, Word
-from .spellings import search_key
-from .words import UNDECIDED
+from .scope import Located, Scope, by_document
+from .stale import stale_spellings, stale_words, unmark
+from .words import machine_part
 
-_PAGES_PER_BATCH = 25
-_CATCH_UP_WORDS = 1_000
-_SETTLED_CONFIDENCE = 0.95
+CANDIDATES = 9
+"""One for each digit key."""
+
+_PAGES_PER_BATCH = 10
+_CATCH_UP_WORDS, _CATCH_UP_DOCUMENTS = 1_000, 25
 
 
 def with_suggestion(word: Word, unit: Unit) -> Word:
@@ -46,10 +53,6 @@ def with_suggestion(word: Word, unit: Unit) -> Word:
     )
 
 
-def _stored_part(word: Word) -> tuple[object, ...]:
-    return word.kind, word.normalized, word.confidence, word.doubtful, word.foreign
-
-
 class Workbench:
     """Opens documents for the routes, and rescores their words."""
 
@@ -57,7 +60,7 @@ class Workbench:
         self.database = service.database
         self.normalizer = service.normalizer
         self.signature = service.normalizer.signature()
-        self._learners = Learners(service.normalizer)
+        self.learners = Learners(service.normalizer, service.database)
 
     @contextmanager
     def reading(self, document: int) -> Iterator[StoredDocument]:
@@ -65,21 +68,33 @@ class Workbench:
             yield StoredDocument(connection, document)
 
     @contextmanager
-    def writing(self, document: int) -> Iterator[StoredDocument]:
-        with self.database.write() as connection:
+    def writing(self, document: int, *, wait: bool = True) -> Iterator[StoredDocument]:
+        with self.database.write(wait=wait) as connection:
             yield StoredDocument(connection, document)
+
+    @contextmanager
+    def scope(self, id: int, *, of_document: bool) -> Iterator[Scope]:
+        with self.database.read() as connection:
+            yield StoredDocument(connection, id).scope if of_document else scope_of(connection, id)
 
     def page(self, document: StoredDocument, number: int) -> Page:
         return next(self.pages(document, [number]))
 
-    def pages(self, document: StoredDocument, numbers: Sequence[int]) -> Iterator[Page]:
+    def pages(
+        self, document: StoredDocument, numbers: Sequence[int], *, wait: bool = False
+    ) -> Iterator[Page]:
         """Rescored pages with their candidates. Others get their turn between the batches."""
         remaining = iter(numbers)
         while batch := list(islice(remaining, _PAGES_PER_BATCH)):
             pages = [document.page(number) for number in batch]
-            old = [word for page in pages for word in page.words]
-            rescored = self._tagged(self._rescore(document, [page.words for page in pages]))
-            self._store(document, old, [word for words in rescored for word in words], batch)
+            rescored = self._rescore(document, [page.words for page in pages])
+            changed = [
+                word
+                for page, words in zip(pages, rescored, strict=True)
+                for was, word in zip(page.words, words, strict=True)
+                if machine_part(was) != machine_part(word)
+            ]
+            self._store(document, changed, batch, wait=wait)
             for page, words in zip(pages, rescored, strict=True):
                 page.words = words
                 page.progress.doubtful = sum(
@@ -87,47 +102,67 @@ class Workbench:
                 )
                 yield page
 
-    def scattered(self, document: StoredDocument, words: Sequence[Word]) -> list[Word]:
-        """Words from all over a document, each rescored as on its page."""
-        contexts = [document.words.context(word, OBSERVED_REACH) for word in words]
-        runs = [[*left, word, *right] for word, (left, right) in zip(words, contexts, strict=True)]
-        rescored = [
-            # So few neighbours cannot show that a passage is in another language.
-            replace(word, candidates=()) if word.foreign else run[len(left)]
-            for word, (left, _), run in zip(
-                words, contexts, self._rescore(document, runs), strict=True
-            )
-        ]
-        self._store(document, words, rescored)
-        return rescored
+    def scattered(self, scope: Scope, found: Sequence[Located]) -> list[Located]:
+        """Words from all over a scope, each rescored as on its page."""
+        fresh = {}
+        for home, words in by_document(found).items():
+            document = StoredDocument(scope.connection, home)
+            contexts = [document.words.context(word, OBSERVED_REACH) for word in words]
+            runs = [[*a, word, *b] for word, (a, b) in zip(words, contexts, strict=True)]
+            rescored = [
+                # So few neighbours cannot show that a passage is in another language.
+                replace(word, candidates=()) if word.foreign else run[len(left)]
+                for word, (left, _), run in zip(
+                    words, contexts, self._rescore(document, runs), strict=True
+                )
+            ]
+            self._store(document, rescored)
+            fresh.update({(home, word.start): word for word in rescored})
+        return [Located(home, fresh[home, word.start]) for home, word in found]
 
     def explained(self, document: StoredDocument, start: int) -> Word:
         word = document.words.covering(start)
         if word is None or word.start != start:
-            raise NotFoundError(f"No word of document {document.id} starts at {start}.")
+            raise NotFoundError(f"No word of document {document.id} starts at {start}.", "missing")
         before, after = document.words.context(word, OBSERVED_REACH + TAGGING_REACH)
-        (run,) = self._tagged(self._rescore(document, [[*before, word, *after]], explain=True))
-        return (
-            replace(word, candidates=run[len(before)].candidates)
-            if word.foreign
-            else run[len(before)]
-        )
+        (run,) = self._rescore(document, [[*before, word, *after]], explain=True)
+        rescored = run[len(before)]
+        return replace(word, candidates=rescored.candidates) if word.foreign else rescored
 
     def refresh(self, document_id: int, most_pages: int | None = None) -> None:
-        """Bring the stored suggestions up to date."""
+        """Bring the stored suggestions up to date: all without fail, or some if nobody writes."""
         with self.reading(document_id) as document:
-            for _ in self.pages(document, document.stale_pages(self.signature)[:most_pages]):
+            numbers = document.stale_pages(self.signature)[:most_pages]
+            for _ in self.pages(document, numbers, wait=most_pages is None):
                 pass
 
-    def catch_up(self, document_id: int) -> None:
-        """A bounded part of `refresh`: the spellings just taught, which change most."""
-        with self.reading(document_id) as document:
-            words, unfinished, finished = _stale_words(document)
-            self.scattered(document, words)
-        with suppress(StorageError), self.writing(document_id) as present:
-            # After a newer step the marks stay, since it may have taught these spellings again.
-            if present.revision == document.revision:
-                _advance_stale(present, unfinished, finished)
+    def catch_up(
+        self, scope: Scope, entries: str | None = None, values: dict[str, Any] | None = None
+    ) -> bool:
+        """A bounded part of `refresh`: the spellings just taught, which change most, or those of
+        them that have one of the `entries`. Returns whether it had to leave some for later."""
+        spellings = stale_spellings(scope, entries, values or {})
+        if not spellings:
+            return False
+        found = stale_words(scope, spellings, _CATCH_UP_WORDS + 1)
+        homes = list(by_document(found))[:_CATCH_UP_DOCUMENTS]
+        taken = [each for each in found[:_CATCH_UP_WORDS] if each.document in homes]
+        self.scattered(scope, taken)
+        if not found and scope.document is None:
+            revision = collection_of(scope.connection, scope.collection).revision
+            with suppress(StorageError), self.database.write(wait=False) as connection:
+                unmark(connection, scope.collection, spellings, revision)
+        return len(taken) < len(found)
+
+    def find_lemmas(self, scope: Scope) -> bool:
+        """Pages from before there were lemmas get them, some at a time. Returns whether any did."""
+        row = scope.connection.execute(
+            "SELECT document FROM pages INDEXED BY pages_never_scored"
+            f" WHERE scored_by = '' AND +document {scope.documents}"
+        ).fetchone()
+        if row:
+            self.refresh(row["document"], _PAGES_PER_BATCH)
+        return bool(row)
 
     def _rescore(
         self, document: StoredDocument, runs: Sequence[Sequence[Word]], *, explain: bool = False
@@ -135,73 +170,24 @@ class Workbench:
         tokens = [token for run in runs for token in (*(word.original for word in run), "")]
         if not any(tokens):
             return [[] for _ in runs]
-        units = iter(self._learners.of(document.id).normalize(document, tokens, explain=explain))
-        return [[with_suggestion(word, next(units)) for word in run] for run in runs]
-
-    def _tagged(self, runs: list[list[Word]]) -> list[list[Word]]:
-        """With the tags of the forms that they have now, be they suggested or typed."""
-        if not self.normalizer.has_tags:
-            return runs
-        # The text only has to show where one run ends and the next begins.
-        units = [
-            Unit(
-                "", word.normalized, 1, (), 2 * number, 2 * number, word.kind, word.is_left_foreign
+        observed = self.learners.observation(document)
+        with self.learners.of(document.collection).for_document(document.id, observed) as taught:
+            result = self.normalizer.normalize_tokens(
+                tokens, adaptation=taught, n=CANDIDATES, brackets=document.brackets, explain=explain
             )
-            for number, run in enumerate(runs)
-            for word in run
-        ]
-        tagged = iter(self.normalizer.tag("\n\n" * len(runs), units))
-        return [[replace(word, words=next(tagged).words) for word in run] for run in runs]
+        units = iter(result.units)
+        rescored = [[with_suggestion(word, next(units)) for word in run] for run in runs]
+        return tagged(self.normalizer, rescored)
 
     def _store(
         self,
         document: StoredDocument,
-        old: Sequence[Word],
-        new: Sequence[Word],
+        words: Sequence[Word],
         pages: Sequence[int] = (),
+        *,
+        wait: bool = False,
     ) -> None:
-        changed = [
-            word
-            for was, word in zip(old, new, strict=True)
-            if _stored_part(was) != _stored_part(word)
-        ]
-        # Suggestions can be worked out again, so a full disk need not stop anyone from reading.
-        with suppress(StorageError, NotFoundError), self.writing(document.id) as present:
-            present.words.store_suggestions(changed)
-            present.mark_scored(pages, self.signature, document.revision)
-
-
-def _stale_words(document: StoredDocument) -> tuple[list[Word], Word | None, list[str]]:
-    """The next words to rescore, the last one if its spelling has more, and the spellings done."""
-    words: list[Word] = []
-    finished: list[str] = []
-    rows = document.connection.execute(
-        "SELECT spelling, rescored_to FROM stale_spellings WHERE document = ?"
-        " ORDER BY rescored_to, length(spelling) DESC LIMIT ?",
-        (document.id, _CATCH_UP_WORDS),
-    )
-    for spelling, done in rows.fetchall():
-        room = _CATCH_UP_WORDS - len(words)
-        # Most choices only confirm a common word's suggestion, and its thousands can then wait.
-        forms = set(map(search_key, document.words.checked_forms(spelling)))
-        sole_form = forms.pop() if len(forms) == 1 else None
-        condition = f"{UNDECIDED} AND start > ? AND (search_normalized IS NOT ? OR confidence < ?)"
-        words += document.words.spelled(
-            spelling, condition, done, sole_form, _SETTLED_CONFIDENCE, limit=room
-        )
-        if len(words) == _CATCH_UP_WORDS:
-            return words, words[-1], finished
-        finished.append(spelling)
-    return words, None, finished
-
-
-def _advance_stale(document: StoredDocument, unfinished: Word | None, finished: list[str]) -> None:
-    document.connection.executemany(
-        "DELETE FROM stale_spellings WHERE document = ? AND spelling = ?",
-        ((document.id, spelling) for spelling in finished),
-    )
-    if unfinished:
-        document.connection.execute(
-            "UPDATE stale_spellings SET rescored_to = ? WHERE document = ? AND spelling = ?",
-            (unfinished.start, document.id, unfinished.spelling),
-        )
+        # Suggestions can be worked out again, so no writer or full disk need hold up a reader.
+        with suppress(StorageError, NotFoundError), self.writing(document.id, wait=wait) as present:
+            present.words.store_suggestions(words, document.collection_revision)
+            present.mark_scored(pages, self.signature, document.collection_revision)

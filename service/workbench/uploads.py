@@ -31,6 +31,11 @@ def _uploaded(document: StoredDocument) -> tuple[Source, Row]:
     return Source(row["content"], row["file_name"], row["encoding"], row["text_column"]), row
 
 
+def file_name(document: StoredDocument) -> str:
+    query = "SELECT file_name FROM sources WHERE document = ?"
+    return str(document.connection.execute(query, (document.id,)).fetchone()[0])
+
+
 def marked_names(document: StoredDocument) -> tuple[str, ...]:
     source, row = _uploaded(document)
     with suppress(InputError):

@@ -1,5 +1,6 @@
 """The table of a document's words. Every query that a step needs takes an index."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from sqlite3 import Connection
@@ -7,16 +8,15 @@ from typing import Any
 
 import msgspec
 
+from .keys import search_term
 from .records import Alternative, Word
-from .spellings import search_key
 
 CHECKED = "status IN ('confirmed', 'edited')"
 UNDECIDED = "status = 'suggested' AND kind != 'punctuation'"
-BY_SPELLING = "INDEXED BY words_by_spelling"
-"""Without statistics SQLite prefers the primary key, and so would scan the whole document."""
+SPELLED = "entry IN (SELECT id FROM entries WHERE spelling = :spelling)"
 
 _FIELDS = [name for name in Word.__struct_fields__ if name not in ("candidates", "words")]
-_COLUMNS = ", ".join(f'"{name}"' for name in _FIELDS)
+WORD_COLUMNS = ", ".join(f'"{name}"' for name in _FIELDS)
 _ON_PAGE = """start >= (SELECT start FROM pages WHERE document = ?1 AND number = ?2) AND start <
     coalesce((SELECT start FROM pages WHERE document = ?1 AND number = ?2 + 1), 1 << 62)"""
 
@@ -31,11 +31,16 @@ def _to_row(word: Word) -> list[object]:
     return values
 
 
-def _from_row(row: Iterable[Any]) -> Word:
+def word_of(row: Iterable[Any]) -> Word:
     fields = dict(zip(_FIELDS, row, strict=True))
     fields["doubtful"], fields["foreign"] = bool(fields["doubtful"]), bool(fields["foreign"])
     fields["alternative"] = fields["alternative"] and _read_alternative(fields["alternative"])
     return Word(**fields)
+
+
+def machine_part(word: Word) -> tuple[object, ...]:
+    """What rescoring may change."""
+    return word.kind, word.normalized, word.confidence, word.doubtful, word.foreign, word.lemma
 
 
 class Words:
@@ -52,11 +57,11 @@ class Words:
         index: str = "",
     ) -> list[Word]:
         rows = self._connection.execute(
-            f"SELECT {_COLUMNS} FROM words {index} WHERE document = ?1 AND {condition}"
+            f"SELECT {WORD_COLUMNS} FROM words {index} WHERE document = ?1 AND {condition}"
             f" ORDER BY {order} LIMIT {limit:d}",
             (self._document, *values),
         )
-        return [_from_row(row) for row in rows]
+        return [word_of(row) for row in rows]
 
     def on_page(self, number: int) -> list[Word]:
         return self.select(_ON_PAGE, number)
@@ -67,10 +72,6 @@ class Words:
     def covering(self, offset: int) -> Word | None:
         last = self.select("start <= ?", offset, order="start DESC", limit=1)
         return last[0] if last and offset < last[0].end else None
-
-    def around(self, word: Word, count: int) -> tuple[list[Word], list[Word]]:
-        before = self.select("start < ?", word.start, order="start DESC", limit=count)
-        return before[::-1], self.select("start > ?", word.start, limit=count)
 
     def context(self, word: Word, count: int) -> tuple[list[Word], list[Word]]:
         """Its page up to so many words on each side, with whatever stands between them."""
@@ -85,60 +86,61 @@ class Words:
 
         return side("<", ">=", "DESC"), side(">", "<=", "ASC")
 
-    def spelled(
-        self, spelling: str, condition: str, *values: object, limit: int = -1
-    ) -> list[Word]:
-        condition = f"spelling = ? AND {condition}"
-        return self.select(condition, spelling, *values, limit=limit, index=BY_SPELLING)
-
     def teaches(self, word: Word) -> bool:
         """Whether some checked word has this one's spelling and form."""
         condition = f"spelling = ? AND normalized = ? AND {CHECKED}"
         index = "INDEXED BY checked_words"
         return bool(self.select(condition, word.spelling, word.normalized, limit=1, index=index))
 
-    def checked_forms(self, spelling: str) -> list[str]:
-        rows = self._connection.execute(
-            "SELECT DISTINCT normalized FROM words INDEXED BY checked_words"
-            f" WHERE document = ? AND spelling = ? AND {CHECKED}",
-            (self._document, spelling),
-        )
-        return [form for (form,) in rows]
+    def checked_pairs(self) -> Counter[tuple[str, str]]:
+        checked = self.select(CHECKED, index="INDEXED BY checked_words")
+        return Counter(filter(None, (word.training_pair for word in checked)))
 
     def replace(self, old: Sequence[Word], new: Sequence[Word]) -> None:
-        kept = {word.start for word in new}
         self._connection.executemany(
             "DELETE FROM words WHERE document = ? AND start = ?",
-            ((self._document, word.start) for word in old if word.start not in kept),
+            ((self._document, word.start) for word in old),
         )
         self._connection.executemany(
-            f"INSERT OR REPLACE INTO words (document, {_COLUMNS}, search_original,"
-            f" search_normalized) VALUES (?, {', '.join('?' * len(_FIELDS))}, ?, ?)",
+            f"INSERT INTO words (document, entry, {WORD_COLUMNS})"
+            f" VALUES (?, ?, {', '.join('?' * len(_FIELDS))})",
             (
-                (
-                    self._document,
-                    *_to_row(word),
-                    search_key(word.spelling),
-                    search_key(word.normalized),
-                )
-                for word in new
+                (self._document, entry, *_to_row(word))
+                for entry, word in zip(self._entries(new), new, strict=True)
             ),
         )
         self._count({word.page for words in (old, new) for word in words})
 
-    def store_suggestions(self, words: Sequence[Word]) -> None:
-        """Passes over a word that someone has decided or changed since it was read."""
+    def store_suggestions(self, words: Sequence[Word], revision: int) -> None:
+        """Passes over a word that someone has changed, or that was scored later, since it was read.
+        Rescoring changes nothing but the lemma of a word that someone has decided."""
         self._connection.executemany(
-            "UPDATE words SET kind = ?, normalized = ?, search_normalized = ?, confidence = ?,"
-            ' doubtful = ?, "foreign" = ?'
-            " WHERE document = ? AND start = ? AND revision = ? AND status = 'suggested'",
+            "UPDATE words SET kind = ?, normalized = ?, confidence = ?, doubtful = ?,"
+            ' "foreign" = ?, lemma = ?, entry = ?, scored_at = ?8'
+            " WHERE scored_at <= ?8 AND document = ? AND start = ? AND revision = ?",
             (
-                (word.kind, word.normalized, search_key(word.normalized), word.confidence)
-                + (word.doubtful, word.foreign, self._document, word.start, word.revision)
-                for word in words
+                (*machine_part(word), entry, revision, self._document, word.start, word.revision)
+                for entry, word in zip(self._entries(words), words, strict=True)
             ),
         )
         self._count({word.page for word in words})
+
+    def _entries(self, words: Sequence[Word]) -> list[int]:
+        """Each word's entry in the vocabulary, which gains those that it lacks."""
+        keys = [
+            (word.spelling, *map(search_term, (word.source or "", word.normalized, word.lemma)))
+            for word in words
+        ]
+        known = "SELECT id FROM entries WHERE (spelling, uploaded, form, lemma) = (?, ?, ?, ?)"
+        new = """INSERT INTO entries VALUES (NULL, ?1, ?2, ?3, ?4,
+            plain_key(?1 || char(10) || ?2), plain_key(?3), plain_key(' ' || ?4 || ' ')
+        ) RETURNING id"""
+        execute = self._connection.execute
+        ids = {
+            key: (execute(known, key).fetchone() or execute(new, key).fetchone())[0]
+            for key in dict.fromkeys(keys)
+        }
+        return [ids[key] for key in keys]
 
     def _count(self, pages: Iterable[int]) -> None:
         """Progress is kept by page, so that no step has to count the whole document."""

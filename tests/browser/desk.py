@@ -1,13 +1,28 @@
 """An annotator at the workbench in a real browser."""
 
 import json
+import os
 
 from playwright.sync_api import Browser, Locator, expect
 
 from tests.workbench.manuscript import Manuscript
 
-PATIENCE_MILLISECONDS = 120_000
+PATIENCE_MILLISECONDS = int(os.environ.get("BROWSER_PATIENCE", 120_000))
 """Tests wait for states, never for a time, so only a failure or a crowded machine takes long."""
+
+
+NETWORK = """{
+    const reach = window.fetch;
+    window.fetch = async (url, options) => {
+        const { path = "", delay = 0, down = false, losesReplies = false } = window.network ?? {};
+        if (!url.includes(path)) return reach(url, options);
+        if (down) throw new TypeError("The network is down.");
+        const reply = await reach(url, options);
+        await new Promise((wake) => setTimeout(wake, delay));
+        if (losesReplies) throw new TypeError("The reply is lost.");
+        return reply;
+    };
+}"""
 
 
 class Desk:
@@ -19,6 +34,7 @@ class Desk:
         state = {"origins": [{"origin": url, "localStorage": remembered}]}
         self.context = browser.new_context(storage_state=state, **{"locale": "en-GB", **settings})
         self.context.set_default_timeout(PATIENCE_MILLISECONDS)
+        self.context.add_init_script(NETWORK)
         self.page = self.context.new_page()
         self.faults: list[str] = []
         self.page.on("pageerror", lambda error: self.faults.append(error.stack or error.message))
@@ -53,6 +69,30 @@ class Desk:
 
     def type(self, text: str) -> None:
         self.page.keyboard.type(text)
+
+    def enter(self, *forms: str) -> None:
+        for form in forms:
+            self.type(form)
+            self.press("Enter")
+
+    def arrived(self) -> None:
+        expect(self.editor).to_have_attribute("aria-busy", "false")
+
+    def place(self) -> tuple[int, int]:
+        """The cursor's document and offset."""
+        self.arrived()
+        start = self.page.locator(".sheets [aria-current]").get_attribute("data-start")
+        return int(self.page.url.split("#/documents/")[1].split("/")[0]), int(start)
+
+    def listed(self) -> list[tuple[int, int]]:
+        """The places in the panel's list."""
+        rows = self.page.locator("[data-place]")
+        places = rows.evaluate_all("rows => rows.map(row => row.dataset.place)")
+        return [tuple(map(int, place.split(":"))) for place in places]
+
+    def network(self, **conditions) -> None:
+        """As `NETWORK` describes them. Without any, all is well."""
+        self.page.evaluate("conditions => { window.network = conditions }", conditions)
 
     def saved(self) -> None:
         expect(self.page.locator(".save-state")).to_have_attribute("data-state", "saved")

@@ -138,14 +138,16 @@ def test_the_concordance_applies_to_those_ticked(desk, tale):
     assert [word["status"] for word in tale.all("zegen")] == ["edited", "suggested", "edited"]
 
 
-def test_others_learn_but_the_word_under_the_cursor_holds_still(server, new_desk):
-    desk = new_desk().open(Manuscript(server.client, "zegen , zegen , zegen"))
-    suggestion = desk.tiles("zegen").nth(1).locator(".normalized").inner_text()
+def test_the_word_under_the_cursor_learns_too_unless_it_is_being_typed_on(server, new_desk):
+    manuscript = Manuscript(server.client, "zegen , zegen , zegen")
+    desk = new_desk().open(manuscript)
     desk.type("szögény")
     desk.press("Enter")
-    expect(desk.tiles("zegen").nth(2).locator(".normalized")).to_have_text("szögény")
-    expect(desk.editor).to_have_value(suggestion)
-    expect(desk.tiles("zegen").nth(1).locator(".normalized")).to_have_text(suggestion)
+    expect(desk.editor).to_have_value("szögény")
+    desk.press("Backspace")
+    manuscript.choose(manuscript.words()[-1], "szegíny", "B")
+    expect(desk.tiles("zegen").last).to_have_attribute("data-state", "edited")
+    expect(desk.editor).to_have_value("szögén")
 
 
 def test_typed_text_is_saved_on_leaving_the_word(desk):

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.workbench.manuscript import TEXT, Manuscript, seen
+from tests.workbench.manuscript import TEXT, Manuscript, new_collection, seen
 
 BEGUN = re.compile(r"[1-9]% checked")
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -32,9 +32,9 @@ def test_pasted_text_is_normalized_with_candidates_on_click(new_desk):
     expect(word).to_be_focused()
 
 
-def test_upload_name_delete_and_restore(new_desk):
+def test_upload_name_delete_and_restore(server, new_desk):
     desk = new_desk(name=None)
-    desk.page.goto(desk.url)
+    desk.page.goto(f"{desk.url}/#/collections/{new_collection(server.client)}")
     file = {"name": "példa.txt", "mimeType": "text/plain", "buffer": TEXT.encode("utf-16")}
     desk.page.get_by_label("Drop a manuscript here").set_input_files(file)
     desk.dialog.get_by_label("Your name").fill("B")
@@ -58,13 +58,13 @@ def test_a_dropped_file_that_is_refused_can_be_read_another_way(new_desk):
     transfer = desk.page.evaluate_handle(
         """() => {
             const transfer = new DataTransfer();
-            transfer.items.add(new File(["one,two\\nzegen,vala\\nember,monda\\n"], "both.csv"));
+            transfer.items.add(new File(["zegen,vala\\nember,monda\\nvaros,tuda\\n"], "both.csv"));
             return transfer;
         }"""
     )
     desk.page.locator(".drop-zone").dispatch_event("drop", {"dataTransfer": transfer})
     expect(desk.dialog).to_contain_text("was not added")
-    desk.dialog.get_by_label("Text column").fill("two")
+    desk.dialog.get_by_label("vala monda tuda").check()
     desk.press("Enter")
     expect(desk.cursor).to_have_text("vala")
 

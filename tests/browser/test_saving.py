@@ -1,19 +1,18 @@
 from playwright.sync_api import expect
 
 from tests.workbench.disks import full_disk
-from tests.workbench.manuscript import Manuscript
+from tests.workbench.manuscript import Manuscript, seen
 
 
 def test_a_conflict_is_shown_and_can_be_overruled(desk, new_desk, tale):
+    desk.type("Lett")
     other = new_desk(name="B").open(tale)
     other.type("Volt")
     other.press("Enter", "Enter")
     other.saved()
-    # The other's work appears, but not under the cursor.
     desk.expect_word("egy", "confirmed")
-    expect(desk.editor).not_to_have_value("Volt")
+    expect(desk.editor).to_have_value("Lett")
 
-    desk.type("Lett")
     desk.press("Enter")
     conflict = desk.page.get_by_role("alert")
     expect(conflict).to_contain_text("BVala → VoltYouVala → Lett")
@@ -22,11 +21,13 @@ def test_a_conflict_is_shown_and_can_be_overruled(desk, new_desk, tale):
 
     desk.page.reload()
     conflict.get_by_role("button", name="Use mine").click()
+    expect(conflict).to_have_count(0)
     desk.saved()
     assert [tale.word("Vala")[name] for name in ("normalized", "annotator")] == ["Lett", "A"]
 
 
 def test_keeping_theirs_saves_the_rest_of_a_line(desk, tale):
+    desk.type("Lett")
     tale.choose(tale.word("Vala"), "Volt", "B")
     desk.press("Shift+Enter")
     expect(desk.page.get_by_role("alert")).to_be_visible()
@@ -39,8 +40,8 @@ def test_keeping_theirs_saves_the_rest_of_a_line(desk, tale):
 
 
 def test_the_same_decision_by_two_is_no_conflict(desk, tale):
-    tale.choose(tale.word("Vala"), "Volt", "B")
     desk.type("Volt")
+    tale.choose(tale.word("Vala"), "Volt", "B")
     desk.press("Shift+Enter")
     desk.saved()
     expect(desk.page.get_by_role("alert")).to_have_count(0)
@@ -99,7 +100,7 @@ def test_the_token_comes_from_the_address_or_is_asked_for(start_server, new_desk
     token = "a-token-long-enough-to-use"
     server = start_server("--token", token)
     server.client.headers["Authorization"] = f"Bearer {token}"
-    tale = Manuscript(server.client)
+    tale = Manuscript(server.client, collection=1)
 
     linked = new_desk(server.url)
     linked.page.goto(f"{server.url}/#token={token}")
@@ -126,3 +127,63 @@ def test_ones_own_unforeseen_step_is_no_conflict(desk, tale):
     desk.saved()
     assert tale.word("egy")["normalized"] == "ügy"
     expect(desk.page.get_by_role("alert")).to_have_count(0)
+
+
+def test_steps_that_wait_in_a_closed_tab_are_counted_and_sent(desk, tale):
+    other = desk.context.new_page()
+    other.goto(desk.page.url)
+    other.evaluate("window.network = {down: true}")
+    desk.network(down=True)
+    desk.enter("Volt")
+    desk.page.close()
+    expect(other.locator(".save-state")).to_have_text("1 not saved")
+    other.evaluate("window.network = {}")
+    expect(other.locator(".save-state")).to_have_text("Saved")
+    assert tale.word("Vala")["normalized"] == "Volt"
+
+
+def test_many_conflicts_stay_on_the_screen_and_lead_to_their_words(desk, tale):
+    desk.network(down=True)
+    words = [word for word in tale.words() if word["kind"] == "word"][:10]
+    desk.enter(*["enyém"] * 10)
+    tale.step("choose", "B", words=[seen(word) | {"form": "övé"} for word in words])
+    desk.network()
+    expect(desk.page.locator(".refusals li")).to_have_count(10)
+    expect(desk.page.locator(".save-state")).to_have_text("10 not saved")
+    expect(desk.page.get_by_role("alert")).to_be_in_viewport(ratio=1)
+    last = desk.page.locator(".refusals li").last
+    last.get_by_role("link", name="tale.txt, Page 1, line 2").click()
+    expect(desk.cursor).to_have_text(words[-1]["original"])
+    last.get_by_role("button", name="Use mine").click()
+    expect(desk.editor).to_have_value("enyém")
+
+
+def test_a_choice_can_overrule_a_join_and_needs_not_overrule_a_flag(desk, tale):
+    desk.network(down=True)
+    desk.enter("Volt", "ügy")
+    tale.step("flag", "B", word=seen(tale.word("Vala")), note="?")
+    tale.step("join", "B", words=[seen(tale.word("egy")), seen(tale.word("zegen"))])
+    desk.network()
+    desk.page.get_by_role("button", name="Use mine").click()
+    desk.saved()
+    assert [(w["original"], w["annotator"], w["note"]) for w in tale.words()[:3]] == [
+        ("Vala", "A", "?"),
+        ("egy", "A", None),
+        ("zegen", None, None),
+    ]
+
+
+def test_signing_out_and_in_again(start_server, new_desk):
+    token = "a-token-long-enough-to-use"
+    server = start_server("--token", token)
+    server.client.headers["Authorization"] = f"Bearer {token}"
+    Manuscript(server.client, collection=1)
+    desk = new_desk(server.url)
+    desk.page.goto(f"{server.url}/#token={token}")
+    expect(desk.page.get_by_role("link", name="tale.txt")).to_be_visible()
+    desk.page.get_by_role("button", name="Sign out").click()
+    expect(desk.page.get_by_role("alert")).to_contain_text("Press “Sign in”")
+    assert token not in desk.page.evaluate("JSON.stringify(localStorage)")
+    desk.page.get_by_role("button", name="Sign in").click()
+    desk.enter(token)
+    expect(desk.page.get_by_role("link", name="tale.txt")).to_be_visible()

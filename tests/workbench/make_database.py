@@ -16,7 +16,7 @@ PRESENT = DATABASES / f"version-{len(MIGRATIONS)}.sqlite"
 
 
 def work(client: httpx.Client) -> None:
-    tale = Manuscript(client)
+    tale = Manuscript(client, collection=1)
     tale.choose(tale.all("zegen")[-1], "Szögény", "B")
     tale.step("join", words=[seen(tale.word("harom")), seen(tale.word("leanÿa"))])
     tale.step("transcribe", word=seen(tale.word("Vala")), original="Uala")

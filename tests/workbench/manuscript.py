@@ -18,11 +18,17 @@ def seen(word: Json) -> Json:
     return {"start": word["start"], "revision": word["revision"]}
 
 
+def new_collection(client: httpx.Client, name: str = "Letters") -> int:
+    return client.post("/v1/collections", json={"name": name}).raise_for_status().json()["id"]
+
+
 class Manuscript:
     def __init__(
-        self, client: httpx.Client, content: str | bytes = TEXT, name: str = "tale.txt", **form: str
+        self, client: httpx.Client, content: str | bytes = TEXT, name: str = "tale.txt", **form: Any
     ) -> None:
+        """Unless given a `collection`, it gets its own, so that no test teaches another's."""
         self.client = client
+        self.collection = form["collection"] = form.get("collection") or new_collection(client)
         data = content.encode() if isinstance(content, str) else content
         reply = client.post("/v1/documents", files={"file": (name, data)}, data=form)
         assert reply.status_code == 201, reply.text

@@ -1,8 +1,11 @@
+import copy
 import csv
 import io
 import json
+import re
 import sqlite3
 from contextlib import closing
+from urllib.parse import unquote
 
 import pytest
 from lxml import etree
@@ -94,7 +97,13 @@ def test_deleted_brackets_stay_deleted(server):
     assert "ember" not in manuscript.export("text").text
 
 
-@pytest.fixture(params=[(TEXT, "tale.txt"), (TEI, "tale.xml")], ids=["text", "tei"])
+VERSES = "".join(f"Mt\t{n // 2}\t{n}\t{line}\n" for n, line in enumerate(TEXT.splitlines(), 2))
+
+
+@pytest.fixture(
+    params=[(TEXT, "tale.txt"), (TEI, "tale.xml"), (VERSES, "tale.tsv")],
+    ids=["text", "tei", "verses"],
+)
 def annotated(server, request):
     manuscript = Manuscript(server.client, *request.param)
     manuscript.choose(manuscript.word("zegen"), "szögény", "=Anna")
@@ -104,6 +113,7 @@ def annotated(server, request):
     manuscript.step("transcribe", word=seen(manuscript.word("eg")), original="egÿ")
     manuscript.choose(manuscript.word("egÿ"), "egy", "B")
     manuscript.step("flag", word=seen(manuscript.word("ember")), note="a blot")
+    manuscript.step("flag", word=seen(manuscript.word("Vala")), note="")
     return manuscript
 
 
@@ -129,7 +139,12 @@ def test_every_format_has_the_decisions(annotated):
 def test_an_export_uploads_again_with_its_work(server, annotated, format):
     def work(manuscript):
         fields = ("spelling", "normalized", "status", "annotator", "note", "source")
-        return [[word[field] for field in fields] for word in manuscript.words()]
+        pages = [manuscript.get(f"/pages/{page['number']}") for page in manuscript.get("/pages")]
+        return [
+            [page["label"], page["lines"][word["line"]], *(word[field] for field in fields)]
+            for page in pages
+            for word in page["words"]
+        ]
 
     annotated.step("accept", "C", confidence=0.99)
     name = "again" + writers.extension(format)
@@ -178,3 +193,25 @@ def test_export_survives_a_reader_that_has_changed(server, tale):
     with closing(sqlite3.connect(server.database)) as connection, connection:
         connection.execute("UPDATE sources SET content = ? WHERE document = ?", (b"x", tale.id))
     assert tale.export("text").text.strip() == expected
+
+
+def test_the_parts_of_a_split_word_stay_apart(annotated):
+    assert "egy fel" in annotated.export("text").text.replace("fél", "fel")
+    assert "egy fel" in annotated.export("conllu").text.replace("fél", "fel")
+    root = etree.fromstring(annotated.export("tei").content)
+    readings = {"reg": ("orig", "corr"), "orig": ("reg", "corr")}
+    for kept, expected in (("reg", "egy fel"), ("orig", "egfel")):
+        layer = copy.deepcopy(root)
+        etree.strip_elements(layer, *(f"{{*}}{name}" for name in readings[kept]), with_tail=False)
+        assert expected in "".join(layer.itertext()).replace("fél", "fel")
+
+
+@pytest.mark.parametrize("name", ["Jókai 1r/2v", "Jókai 1. rész"])
+def test_an_export_bears_the_documents_name(server, tale, name):
+    again = Manuscript(server.client, tale.export("tei").content, "tale.xml")
+    for manuscript, format in ((tale, "tei"), (tale, "html"), (tale, "vertical"), (again, "tei")):
+        server.client.patch(manuscript.path, json={"name": name}).raise_for_status()
+        reply = manuscript.export(format)
+        file = name.replace("/", "-") + writers.extension(format)
+        assert unquote(reply.headers["content-disposition"]).endswith(f"''{file}")
+        assert name in reply.text and not re.search(r"\btale\b", reply.text)

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import httpx
 
-from normalizer.service.workbench.learning import MAX_ADAPTED_DOCUMENTS
+from normalizer.service.workbench.learning import MAX_ADAPTED_COLLECTIONS
 from normalizer.training import train
 from tests.workbench.disks import full_disk
 from tests.workbench.manuscript import TEXT, Manuscript, seen
@@ -80,7 +80,7 @@ def test_on_a_full_disk_a_step_teaches_nothing_and_work_can_be_exported(start_se
 
 def test_a_document_is_learned_again_after_it_leaves_the_cache(server, tale):
     tale.choose(tale.word("zegen"), "szögény")
-    for _ in range(MAX_ADAPTED_DOCUMENTS):
+    for _ in range(MAX_ADAPTED_COLLECTIONS):
         Manuscript(server.client, "vala").words()
     assert tale.all("zegen")[1]["normalized"] == "szögény"
     tale.step("undo")

@@ -38,6 +38,10 @@ def test_an_old_database_opens_with_all_its_work(start_server, tmp_path, fixture
     assert "Szögény" in get("documents/1/export", to="tei").text
     assert [document["id"] for document in get("documents", deleted=True).json()] == [2]
 
+    assert get("collections").json()[0]["documents"] == 1
+    assert get("collections/1/words", q="vala", layer="original").json()["total"] == 2
+    assert get("collections/1/spellings", q="ember", layer="lemma").json()["total"] == 1
+
     (change,) = get("documents/1/steps/2").json()
     assert [word["original"] for word in change["before"]] == ["harom", "leanÿa"]
     assert (change["after"][0]["doubtful"], change["after"][0]["note"]) == (True, None)

@@ -39,7 +39,7 @@ def test_a_repeated_request_is_taken_once(tale):
     assert tale.word("harom")["revision"] == "once"
 
 
-def test_a_choice_teaches_this_document_only_and_undo_unlearns_it(server, tale):
+def test_a_choice_teaches_its_collection_only_and_undo_unlearns_it(server, tale):
     other = Manuscript(server.client)
     before = tale.all("zegen")
     page = tale.choose(before[0], "szögény")["page"]
@@ -216,3 +216,66 @@ def test_the_history_cannot_be_rewritten(server, tale, statement):
         pytest.raises(sqlite3.IntegrityError, match="append-only"),
     ):
         connection.execute(statement)
+
+
+def in_state(word):
+    form = word["normalized"] if word["status"] in ("confirmed", "edited") else None
+    fields = {name: word[name] for name in ("end", "original", "note")}
+    return seen(word) | {"state": fields | {"form": form}}
+
+
+@pytest.mark.parametrize(
+    ("theirs", "mine", "status"),
+    [
+        (["flag"], "choose", 200),
+        (["choose"], "flag", 200),
+        (["choose", "undo"], "choose", 200),
+        (["accept"], "choose", 200),
+        (["choose"], "choose", 409),
+        (["flag"], "flag", 409),
+        (["transcribe"], "choose", 409),
+        (["choose"], "transcribe", 409),
+    ],
+)
+def test_given_its_state_a_step_conflicts_only_with_what_it_overrules(tale, theirs, mine, status):
+    word = in_state(tale.word("harom"))
+
+    def fields(action, text):
+        return {
+            "choose": {"words": [word | {"form": text}]},
+            "flag": {"word": word, "note": text},
+            "transcribe": {"word": word, "original": text},
+            "accept": {"confidence": 0.0},
+        }.get(action, {})
+
+    for action in theirs:
+        tale.step(action, "B", **fields(action, "egy"))
+    assert tale.send(mine, **fields(mine, "két")).status_code == status
+
+
+def test_a_recut_takes_a_word_out_of_a_join_or_puts_a_split_together(tale):
+    before, middle = decisions(tale), tale.word("harom")
+    tale.step("join", words=[seen(tale.word(word)) for word in ("kÿnek", "harom", "leanÿa")])
+    span = {"start": middle["start"], "end": middle["end"]}
+    tale.step("recut", **span)
+    assert decisions(tale) == before
+    tale.step("split", word=seen(tale.word("harom")), at=2)
+    tale.step("recut", **span)
+    assert decisions(tale) == before
+    assert tale.step("recut", **span)["step"] is None
+
+
+def test_a_corrected_transcription_unchecks_its_word_and_the_history_shows_it(tale):
+    tale.choose(tale.word("harom"), "három")
+    tale.step("transcribe", word=seen(tale.word("harom")), original="barom")
+    assert [tale.word("barom")[name] for name in ("status", "normalized")] == ["suggested", "barom"]
+    assert "három" not in tale.export("pairs").text
+    step = tale.get("/steps")[0]
+    assert [step[side][0]["original"] for side in ("before", "after")] == ["harom", "barom"]
+
+
+@pytest.mark.parametrize("text", ["monda Assisirol es assisirol", "Assisirol zola. es assisirol"])
+def test_a_typed_name_keeps_its_capital_where_the_scribe_gave_it_none(server, text):
+    manuscript = Manuscript(server.client, text)
+    manuscript.step("apply", word=seen(manuscript.word("Assisirol")), form="Assisiről")
+    assert [word["normalized"] for word in manuscript.all("assisirol")] == ["Assisiről"] * 2

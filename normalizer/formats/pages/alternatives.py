@@ -29,7 +29,7 @@ class Alternatives:
         self._forms: list[str] = []
         self._confidences: list[str] = []
         end = 0
-        for unit in edition.units:
+        for unit in edition.spaced(edition.units):
             self._starts.append(unit.start)
             self._forms.append(" " * (unit.start > end) + unit.normalized)
             self._confidences.append(edition.confidence(unit))

@@ -1,7 +1,6 @@
 """The XML files of a recognized manuscript: one file, or the pages in an exported archive."""
 
 import posixpath
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
@@ -10,7 +9,7 @@ from urllib.parse import unquote
 
 from normalizer.formats.archive import Archive, is_archive
 from normalizer.formats.document import Document
-from normalizer.formats.folders import is_companion, is_content
+from normalizer.formats.folders import is_companion, is_content, natural_order
 from normalizer.formats.notes import counted
 from normalizer.formats.pages.flows import DROP_CAPITAL
 from normalizer.formats.pages.layout import Box, Line, attach_drop_capitals, lay_out
@@ -59,7 +58,8 @@ def page_files(source: Source, root: str) -> list[PageFile]:
         raise source.error(f"holds no XML file whose root element is <{root}>")
     others = [name for name in roots if roots[name] != root and not is_companion(name)]
     if others:
-        source.notes.add(f"{counted(len(others), 'other file')} not read, such as {others[0]!r}")
+        remark = f"{counted(len(others), 'other file')} not read, such as {others[0]!r}"
+        source.notes.add(remark, "files", count=len(others), name=others[0])
     files, tags = [], 0
     for name in names:
         member = archive.member(name)
@@ -110,7 +110,7 @@ def _in_order(archive: Archive, roots: dict[str, str], root: str) -> list[str]:
     ranks = {name: rank for rank, name in enumerate(dict.fromkeys(listed))}
 
     def order(name: str) -> tuple[str, int, str]:
-        natural = re.sub(r"\d+", lambda number: number[0].zfill(20), name.casefold())
+        natural = natural_order(name)
         return posixpath.dirname(natural), ranks.get(name, len(ranks)), natural
 
     return sorted((name for name in roots if roots[name] == root), key=order)

@@ -1,5 +1,6 @@
 """The input formats. A new format is a new module here, with the two functions of `Reader`."""
 
+import re
 from typing import TYPE_CHECKING, Protocol, cast
 
 from normalizer.formats.registry import format_module, format_names
@@ -12,6 +13,10 @@ NAMES = format_names(__path__)
 
 _FALLBACKS = ("tsv", "csv", "text")
 """Asked last, because they go by a file's name where the others know its content."""
+_IMAGE = re.compile(
+    rb"(?s)\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP"
+    rb"|\0...(?:ftyp|jP  )|BM....\0{4}|%PDF"
+)
 
 
 class Reader(Protocol):
@@ -32,11 +37,17 @@ def read(source: "Source", format: str | None = None) -> "Document":
 
 
 def _recognize(source: "Source") -> str:
+    if _IMAGE.match(source.data):
+        raise source.error(
+            "is an image or a PDF; transcribe it first, by hand or with a tool such as Transkribus "
+            "or eScriptorium, and give the transcription",
+            code="file.image",
+        )
     for name in (*(name for name in NAMES if name not in _FALLBACKS), *_FALLBACKS):
         if reader(name).recognizes(source):
             return name
     if not source.data.strip():
-        raise source.error("is empty")
+        raise source.error("is empty", code="file.empty")
     raise source.error(
         "is not plain text, DOCX, a table, TEI, CoNLL-U, PAGE or ALTO; save it as one of these, "
         "or name its format with --from"

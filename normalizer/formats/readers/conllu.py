@@ -35,8 +35,10 @@ def read(source: Source) -> Document:
             form = misc.get("Written", treebank.cell(row, "FORM")).strip() or "_"
             cells = tuple(treebank.cell(row, column) for column in carried)
             locus = misc.get("Locus") or f"s. {name}"
+            page = misc.get("LocusPage", "")
+            line = misc.get("LocusLine", "" if page else name)
             places.append(
-                Place.of_locus(start, locus, cells) or Place(start, "", name, locus, cells)
+                Place.of_locus(start, locus, cells) or Place(start, page, line, locus, cells)
             )
             if "Norm" in misc:
                 with_forms.append((start, start + len(form), misc))
@@ -53,7 +55,7 @@ def read(source: Source) -> Document:
         confidence = stated_confidence(misc.get("Confidence", ""), decision)
         settled.append(settled_unit(text, start, end, form, confidence))
     if settled:
-        source.notes.add("the forms that MISC gives as Norm were kept")
+        source.notes.add("the forms that MISC gives as Norm were kept", "norm")
     return Document(
         source,
         "conllu",

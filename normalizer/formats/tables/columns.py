@@ -3,6 +3,7 @@
 from collections.abc import Container
 from itertools import groupby
 
+from normalizer.errors import InputError
 from normalizer.formats.tables import names
 from normalizer.formats.tables.table import Table, is_numbering
 from normalizer.text.marks import LETTER
@@ -16,8 +17,8 @@ def text_column(table: Table) -> int:
     if len(found) == 1 or table.width <= 1:
         return found[0] if found else 0
     problem = "the text column is ambiguous" if found else "no column holds text"
-    choices = _describe(table, found or list(range(table.width)))
-    raise table.source.error(f"{problem}; choose with --column, by name or number: {choices}")
+    problem += "; choose with --column, by name or number"
+    raise _ask_for_column(table, problem, found or list(range(table.width)))
 
 
 def pair_columns(table: Table) -> tuple[int, int]:
@@ -107,8 +108,21 @@ def _asked_column(table: Table, asked: str, option: str) -> int:
     if asked.isdecimal() and len(asked) < 9 and 1 <= int(asked) <= table.width:
         return int(asked) - 1
     problem = "several columns are called" if found else "there is no column"
-    choices = _describe(table, list(range(table.width)))
-    raise table.source.error(f"{problem} {asked!r}; give {option} one of: {choices}")
+    problem += f" {asked!r}; give {option} one of"
+    raise _ask_for_column(table, problem, list(range(table.width)))
+
+
+def _ask_for_column(table: Table, problem: str, columns: list[int]) -> InputError:
+    offered = [
+        {
+            "number": index + 1,
+            "name": "".join(table.header[index : index + 1])[:60],
+            "sample": " ".join(table.sample(index)[:5])[:60],
+        }
+        for index in columns
+    ]
+    problem += f": {_describe(table, columns)}"
+    return table.source.error(problem, code="file.column", columns=offered)
 
 
 def _textual_columns(table: Table) -> list[int]:

@@ -37,6 +37,7 @@ def read_cells(source: Source) -> tuple[Cells, str]:
             'a cell opens a quotation mark and does not end with one; write " inside a cell as "", '
             "and put the cell in quotation marks",
             len(rows) + 1,
+            code="file.quote",
         ) from None
     if separator == ",":
         _check_widths(source, rows)
@@ -53,6 +54,7 @@ def _check_widths(source: Source, rows: Cells) -> None:
                 f"the row has {len(row)} cells and the others {expected}; put a cell that holds a "
                 "comma in quotation marks",
                 number,
+                code="file.cells",
             )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from normalizer.formats.edition import Edition, other_forms, tag_cells
 from normalizer.formats.tables import names
 from normalizer.formats.tables.escaping import escape, on_one_line
-from normalizer.formats.tables.work import ALTERNATIVE_SEPARATOR
+from normalizer.formats.tables.work import ALTERNATIVE_SEPARATOR, PLACE_COLUMNS
 
 CONFIDENCE_COLUMN = 3
 _COLUMNS = ("locus", "original", "normalized", "confidence", "alternatives")
@@ -23,11 +23,13 @@ def export_rows(edition: Edition) -> Iterator[tuple[list[str], bool]]:
     keys = [names.key(name) for name in document.columns]
     carried = [index for index in document.other_columns if keys[index] != "locus"]
     header = [document.columns[index] + " (input)" * (keys[index] in own) for index in carried]
-    yield [*own, *map(on_one_line, header)], False
+    labels = PLACE_COLUMNS * edition.spells_out_places
+    yield [*own, *map(on_one_line, header), *labels], False
 
     for place, units in edition.by_place():
         locus = on_one_line(place.locus)
         cells = [on_one_line(place.cells[index]) for index in carried] if place.cells else []
+        cells += map(on_one_line, (place.page, place.line)[: len(labels)])
         if any(place.cells) and not units:
             yield [locus, *[""] * (len(own) - 1), *cells], False
         for unit in units:

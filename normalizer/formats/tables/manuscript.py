@@ -66,7 +66,8 @@ def read_manuscript(source: Source, format: str) -> Document:
             row = row + [""] * (width - len(row))
             others = (*row[:column], *row[column + 1 :])
             labels = [row[locus] for locus in loci]
-        places.append(_place(start, labels, table.line_of(index), others, tokens, places))
+        place = _place(start, labels, table.line_of(index), others, tokens, places)
+        places.append(work.placed(place, row) if work else place)
         start += len(cells[index]) + 1
     text = "\n".join(cells)
     if work:

@@ -47,12 +47,19 @@ def repair_rows(table: Table, text: int, loci: list[int], *, verses: bool) -> No
                 f"a spreadsheet has replaced the text with {row[text]}; type it again, with an "
                 "apostrophe before it",
                 table.line_of(index),
+                code="file.formula",
             )
     if moved:
-        table.source.notes.add(f"text without its full locus was read as text ({on_lines(moved)})")
+        table.source.notes.add(
+            f"text without its full locus was read as text ({on_lines(moved)})",
+            "locus",
+            line=moved[0],
+        )
     if mended:
         table.source.notes.add(
-            f"a stray separator was read as part of the text ({on_lines(mended)})"
+            f"a stray separator was read as part of the text ({on_lines(mended)})",
+            "separator",
+            line=mended[0],
         )
     for column in loci:
         _restore_zeros(table, column)
@@ -84,6 +91,7 @@ def _mend(table: Table, index: int, text: int, usual: int) -> None:
             f"the row has {len(row)} cells and the others {usual}; remove the stray separator, or "
             "put its cell in quotation marks",
             table.line_of(index),
+            code="file.cells",
         )
     row[text:end] = [f"{table.separator.strip()} ".join(pieces)]
 

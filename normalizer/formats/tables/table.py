@@ -64,8 +64,8 @@ class Table:
         """Note the title, and the columns other than these."""
         self.set_title_aside()
         for index in sorted(set(range(self.width)) - read):
-            what = f"the column {self.name(index)!r}" if self.header else self.name(index)
-            self.source.notes.set_aside(what, " ".join(self.column(index)))
+            what = ("the column", repr(self.name(index))) if self.header else ("column", index + 1)
+            self.source.notes.set_aside(what[0], " ".join(self.column(index)), str(what[1]))
 
     def column(self, index: int) -> list[str]:
         return [row[index] if index < len(row) else "" for row in self.rows]
@@ -132,8 +132,9 @@ def _from_workbook(source: Source) -> Table:
             table.set_title_aside()
             first.rows += table.rows
         else:
-            what = f"the {'hidden ' * sheet.is_hidden}sheet {sheet.name!r}"
-            source.notes.set_aside(what, " ".join(chain.from_iterable(sheet.rows)))
+            what = "the hidden sheet" if sheet.is_hidden else "the sheet"
+            text = " ".join(chain.from_iterable(sheet.rows))
+            source.notes.set_aside(what, text, repr(sheet.name))
     return first
 
 
@@ -172,7 +173,7 @@ def _from_rows(source: Source, written: Cells) -> Table:
         first = next(index for index in filled if _filled(rows[index]) > 1 or not rows[index][0])
     heading, body = rows[first], rows[first + 1 :]
     if _heads_numbers(heading, body) or (source.column and _heads_text(heading, body)):
-        source.notes.add(f"line {first + 1} was taken for the header")
+        source.notes.add(f"line {first + 1} was taken for the header", "header", line=first + 1)
         return table(first + 1, rows[first])
     return table(first, [])
 

@@ -1,6 +1,8 @@
 """The forms and decisions in a table that comes back: one of our exports, or a user's own."""
 
-from normalizer.formats.document import STATUSES, Decision
+from msgspec.structs import replace
+
+from normalizer.formats.document import STATUSES, Decision, Place
 from normalizer.formats.notes import on_lines
 from normalizer.formats.settled import settled_unit, stated_confidence
 from normalizer.formats.tables.repair import SPREADSHEET_ERRORS
@@ -9,7 +11,16 @@ from normalizer.results import Unit
 from normalizer.text.tokens import tokenize
 
 ALTERNATIVE_SEPARATOR = " | "
-_DETAILS = ("confidence", "alternatives", "status", "annotator", "note", "uncorrected")
+PLACE_COLUMNS = ("locus_page", "locus_line")
+_DETAILS = (
+    "confidence",
+    "alternatives",
+    "status",
+    "annotator",
+    "note",
+    "uncorrected",
+    *PLACE_COLUMNS,
+)
 _MISSING = SPREADSHEET_ERRORS | {"NA", "N/A", "<NA>", "NaN", "nan", "NULL", "None", "\\N"}
 _PLACEHOLDERS = ("-", "–", "?", "??", "???", "_")
 
@@ -46,6 +57,11 @@ class ReturnedWork:
     def detail(self, row: list[str], name: str) -> str:
         index = self._details.get(name, len(row))
         return row[index] if index < len(row) else ""
+
+    def placed(self, place: Place, row: list[str]) -> Place:
+        """With the page and line that an export gives beside the locus, if it does."""
+        page, line = (self.detail(row, name) for name in PLACE_COLUMNS)
+        return replace(place, page=page, line=line) if page or line else place
 
     def uploaded(self, row: list[str]) -> str:
         """The row's text before an annotator corrected its transcription."""
@@ -89,9 +105,15 @@ class ReturnedWork:
     def report(self) -> None:
         notes = self._table.source.notes
         if self.settled:
-            notes.add("the table's own forms were kept; name a --column to normalize it afresh")
+            notes.add(
+                "the table's own forms were kept; name a --column to normalize it afresh", "forms"
+            )
         if self.settled and self._fresh:
-            notes.add(f"rows without a form were normalized ({on_lines(self._fresh)})")
+            notes.add(
+                f"rows without a form were normalized ({on_lines(self._fresh)})",
+                "fresh",
+                line=self._fresh[0],
+            )
 
 
 def _aligned(original: str, form: str, is_verse: bool) -> list[tuple[int, int, str]]:

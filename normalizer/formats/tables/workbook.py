@@ -30,7 +30,8 @@ def read_sheets(source: Source) -> list[Sheet]:
             for sheet in workbook.sheets_metadata
         ]
     except CalamineError as error:
-        raise source.error(f"is not a readable XLSX file ({error}); save it again") from None
+        problem = f"is not a readable XLSX file ({error}); save it again"
+        raise source.error(problem, code="file.damaged") from None
     formats = CellFormats(source, Archive(source))
     sheets = []
     for sheet, cells in zip(workbook.sheets_metadata, values, strict=True):

@@ -209,7 +209,7 @@ class _Walk:
             reference = element.get("ref", "").rpartition("#")[2]
             letters = self._declared.glyphs.get(reference, "") if name == "g" else ""
             if name == "g" and not letters:
-                self._notes.add("a <g> that no charDecl maps to letters was read as a gap")
+                self._notes.add("a <g> that no charDecl maps to letters was read as a gap", "glyph")
             self._write(letters or GAP_SIGN, start, self._position, parent, context, True)
 
     def _write(

@@ -67,7 +67,8 @@ def _check(document: "Document", format: str) -> None:
     if format in IN_PLACE and document.format != format:
         raise document.source.error(
             f"was read as {document.format}, and {format.upper()} is written only into the "
-            f"{format.upper()} file that a text came from; choose another output format"
+            f"{format.upper()} file that a text came from; choose another output format",
+            code="export.format",
         )
 
 

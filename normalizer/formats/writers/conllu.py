@@ -11,7 +11,7 @@ from itertools import groupby
 from typing import BinaryIO
 
 from normalizer.formats.edition import Edition, write_strings
-from normalizer.formats.sentences import SentenceUnit, running_text, sentences
+from normalizer.formats.sentences import SentenceUnit, normalized_text, running_text, sentences
 from normalizer.formats.tables.escaping import on_one_line
 from normalizer.formats.treebank import DECLARATION, Row, Treebank, misc_value
 from normalizer.results import Unit
@@ -43,6 +43,9 @@ def _block(edition: Edition, number: int, sentence: list[SentenceUnit]) -> str:
         written = on_one_line(unit.original)
         form = " ".join(unbroken(written).split()) or written
         misc = f"{_normalization(edition, [word])}|Locus={_value(word.place.locus)}"
+        if edition.spells_out_places:
+            labels = {"LocusPage": word.place.page, "LocusLine": word.place.line}
+            misc += "".join(f"|{key}={_value(label)}" for key, label in labels.items() if label)
         if form != written:
             misc += f"|Written={_value(written)}"
         if not word.space_after:
@@ -57,7 +60,8 @@ def _block(edition: Edition, number: int, sentence: list[SentenceUnit]) -> str:
             rows.append(_row(count := count + 1, form, _tags(unit, form), misc))
         forms.append(form)
     text = running_text(sentence, forms)
-    return f"# sent_id = {number}\n# text = {text}\n{_text_norm(sentence)}{''.join(rows)}\n"
+    comments = f"# sent_id = {number}\n# text = {text}\n{_text_norm(edition, sentence)}"
+    return f"{comments}{''.join(rows)}\n"
 
 
 def _row(number: int, form: str, tags: tuple[str, str, str], misc: str) -> str:
@@ -73,9 +77,8 @@ def _tags(unit: Unit, form: str, index: int = 0) -> tuple[str, str, str]:
     return "_", upos, "Foreign=Yes" if unit.foreign else "_"
 
 
-def _text_norm(sentence: list[SentenceUnit]) -> str:
-    forms = [word.unit.normalized for word in sentence]
-    return f"# text_norm = {running_text(sentence, forms) or '_'}\n"
+def _text_norm(edition: Edition, sentence: list[SentenceUnit]) -> str:
+    return f"# text_norm = {normalized_text(edition, sentence) or '_'}\n"
 
 
 def _normalization(edition: Edition, words: list[SentenceUnit]) -> str:
@@ -112,7 +115,7 @@ def _annotated(edition: Edition, treebank: Treebank) -> Iterator[str]:
         for row in rows:
             yield from copied(row.index)
             if row is rows[0]:
-                yield _text_norm(sentence)
+                yield _text_norm(edition, sentence)
             cells = row.cells + ["_"] * (misc + 1 - len(row.cells))
             kept = [e for e in cells[misc].split("|") if e.partition("=")[0] not in _OWN_KEYS]
             # A token that an annotator has joined to the one before it has no form of its own.

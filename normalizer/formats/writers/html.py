@@ -47,7 +47,7 @@ class _Page:
 
 
 def write(edition: Edition, stream: BinaryIO) -> None:
-    title = escape_text(PurePath(edition.document.source.name).name)
+    title = escape_text(edition.document.title or PurePath(edition.document.source.name).name)
     style = files(__package__).joinpath("html.css").read_text(encoding="utf-8")
     stream.write(_OPENING.format(title=title, style=style).encode())
     pages: list[_Page] = []

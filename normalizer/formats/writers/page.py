@@ -99,7 +99,8 @@ def _valid(source: Source, root: Element) -> bytes:
     if version[1] != "2013":
         raise source.error(
             f"is PAGE of {version[1]}, which has no place for a second text; convert it to a newer "
-            "version, or write another format"
+            "version, or write another format",
+            code="export.format",
         )
     source.notes.add("written as PAGE 2019, because PAGE 2013 has no place for a second text")
     for number, relation in enumerate(root.iter("{*}Relation"), 1):

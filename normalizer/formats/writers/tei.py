@@ -6,12 +6,13 @@ A TEI input is edited in place: tags are only added, so dropping each new `<reg>
 its `<choice>` and `<orig>` gives the input back.
 """
 
+import re
 from collections.abc import Iterator
 from pathlib import PurePath
 from typing import BinaryIO
 from urllib.parse import quote
 
-from normalizer.formats.document import CHECKED, Decision, Place
+from normalizer.formats.document import Decision, Place
 from normalizer.formats.edition import Edition, write_strings
 from normalizer.formats.notes import counted
 from normalizer.formats.safe_xml import escape_attribute, escape_text
@@ -38,6 +39,8 @@ _OPENING = """<TEI xmlns="http://www.tei-c.org/ns/1.0">
 </teiHeader>
 <text><body>
 <ab>"""
+_OWN_OPENING = re.compile(re.sub(r"\\{\w+\\}", "[^<]*", re.escape(_OPENING)))
+"""A header that we wrote follows a new title. Anyone else's stays as it is."""
 
 
 def write(edition: Edition, stream: BinaryIO) -> None:
@@ -55,7 +58,10 @@ def _edited(edition: Edition, markup: Markup) -> Iterator[str]:
     locator = Locator(markup)
     settled = {unit.start for unit in edition.document.settled}
     position = left_out = untagged = 0
-    for unit in edition.units:
+    if (title := escape_text(edition.document.title)) and (own := _OWN_OPENING.match(markup.xml)):
+        yield _OPENING.format(title=title, name=title)
+        position = own.end()
+    for unit in edition.spaced(edition.units):
         decision = edition.decision(unit)
         untagged += unit.start in settled and unit.kind == "word" and not unit.foreign
         if unit.start in settled or not _takes_choice(unit, decision):
@@ -83,12 +89,14 @@ def _edited(edition: Edition, markup: Markup) -> Iterator[str]:
 
 
 def _composed(edition: Edition) -> Iterator[str]:
-    name = PurePath(edition.document.source.name)
-    yield _OPENING.format(title=escape_text(name.stem), name=escape_text(name.name))
+    name, title = PurePath(edition.document.source.name), edition.document.title
+    yield _OPENING.format(
+        title=escape_text(title or name.stem), name=escape_text(title or name.name)
+    )
     text = edition.document.text
     milestones = _Milestones(edition.document.places)
     position = 0
-    for unit in edition.units:
+    for unit in edition.spaced(edition.units):
         between = text[position : unit.start]
         if between != " " or milestones.next_start <= unit.start:
             if position and between.count("\n") > 1:
@@ -150,7 +158,7 @@ class _Milestones:
 def _takes_choice(unit: Unit, decision: Decision | None) -> bool:
     if unit.kind == "word" and not unit.foreign:
         return True
-    said = decision and (decision.transcription or decision.note or decision.status in CHECKED)
+    said = decision and (decision.transcription or decision.note or decision.status != "suggested")
     return bool(said or unit.normalized != unit.original or unit.doubtful)
 
 
@@ -163,7 +171,7 @@ def _form(unit: Unit, prefix: str = "") -> str:
     """The content of the unit's `<reg>`."""
     if not unit.words:
         return escape_text(unit.normalized)
-    return " ".join(
+    return " " * unit.normalized.startswith(" ") + " ".join(
         f'<{prefix}w lemma="{escape_attribute(word.lemma)}" pos="{word.upos}"'
         + (f' msd="{escape_attribute(word.feats)}"' if word.feats else "")
         + f">{escape_text(word.form)}</{prefix}w>"

@@ -7,7 +7,7 @@ from typing import BinaryIO
 from normalizer.formats.document import Document, TableLayout
 from normalizer.formats.edition import Edition, write_strings
 from normalizer.formats.pages.line_numbers import LineNumbers
-from normalizer.formats.sentences import running_text, sentences
+from normalizer.formats.sentences import normalized_text, sentences
 from normalizer.formats.tables.escaping import on_one_line
 from normalizer.formats.treebank import Treebank
 from normalizer.text.render import render
@@ -20,13 +20,10 @@ SHOWS_CANDIDATES = False
 def write(edition: Edition, stream: BinaryIO) -> None:
     document = edition.document
     if isinstance(document.markup, Treebank):
-        lines = (
-            running_text(words, [word.unit.normalized for word in words]) + "\n"
-            for words in sentences(edition)
-        )
+        lines = (normalized_text(edition, words) + "\n" for words in sentences(edition))
         write_strings(lines, stream)
         return
-    text = render(document.text, edition.units)
+    text = render(document.text, edition.spaced(edition.units))
     if isinstance(document.markup, LineNumbers):
         stream.write(document.markup.restored(text).encode())
     elif document.table is None:

@@ -25,7 +25,8 @@ def write(edition: Edition, stream: BinaryIO) -> None:
 
 def _lines(edition: Edition) -> Iterator[str]:
     """Structures nest, so a sentence that turns a page is two elements with the same `n`."""
-    yield f'<doc id="{escape_attribute(PurePath(edition.document.source.name).stem)}">\n'
+    title = edition.document.title or PurePath(edition.document.source.name).stem
+    yield f'<doc id="{escape_attribute(title)}">\n'
     page = None
     for number, sentence in enumerate(sentences(edition), 1):
         for label, words in groupby(sentence, lambda word: word.place.page):

@@ -89,7 +89,8 @@ def _string(cell: str, style: int) -> str:
     if len(cell) > MAX_CELL_LENGTH:
         raise LimitError(
             f"{cell[:20]!r}… is longer than the {MAX_CELL_LENGTH:,} characters that fit in an "
-            "Excel cell; write another format."
+            "Excel cell; write another format.",
+            code="export.format",
         )
     if cell[0] == "'":
         cell = escape(cell)  # Only so that the reader, which unescapes any export, restores it.

@@ -1,46 +1,28 @@
 // The only way to the server: its /v1 API.
 
-import { askText } from "./dialogs.js";
-import { t } from "./i18n.js";
-import { recall, remember } from "./preferences.js";
+import { hasMessage, t } from "./i18n.js";
+import { recall } from "./preferences.js";
+import { sleep } from "./timing.js";
+import { askTokenIfWilling } from "./token.js";
 
 /** Refusals that may pass: a missing token, a timeout, a full server. */
 const PASSING = [401, 403, 408, 429];
+/** What a proxy's own answers mean, since they have no code. */
+const PROXY_CODES = { 413: "large", 502: "unreachable", 503: "unreachable", 504: "unreachable" };
+
+/** A problem of the server's, in the annotator's language. Its English `detail` is for programs. */
+export function describe({ code, parameters = {} }) {
+  const message = t(hasMessage(`error.${code}`) ? `error.${code}` : "error.fault", parameters);
+  return parameters.line ? `${t("error.line", parameters)} ${message}` : message;
+}
 
 class RequestError extends Error {
-  constructor(message, status = 0, body = {}) {
-    super(message);
+  constructor(body, status = 0) {
+    super(describe(body));
     this.body = body;
     /** Whether the same request is bound to fail again. */
     this.isFinal = status >= 400 && status < 500 && !PASSING.includes(status);
   }
-}
-
-/** The server prints its address with `#token=…`. The token is kept, and taken out of sight. */
-export function takeTokenFromAddress() {
-  const token = location.hash.match(/^#token=(.+)/)?.[1];
-  if (!token) return;
-  remember("token", decodeURIComponent(token));
-  history.replaceState(null, "", "#/");
-}
-
-let asking = null;
-
-/** One question serves all the requests that were refused at the same time. */
-function askToken() {
-  const hint = t(recall("token") ? "token.wrong" : "token.hint");
-  const labels = {
-    title: t("token.title"),
-    label: t("token.label"),
-    hint,
-    submit: t("token.submit"),
-  };
-  asking ??= askText({ ...labels, type: "password", pattern: "\\s*[!-~]+\\s*" }).then((token) => {
-    if (token) remember("token", token);
-    asking = null;
-    return token;
-  });
-  return asking;
 }
 
 async function send(method, path, options) {
@@ -59,20 +41,47 @@ async function send(method, path, options) {
   const response = await fetch(url, { method, headers, body, keepalive, signal }).catch(
     unreachable,
   );
-  if (response.ok) return response;
-  if (response.status === 401 && (await askToken())) return send(method, path, options);
-  const problem = await response.json().catch(() => ({}));
-  const message = problem.detail ?? t("error.status", { status: response.status });
-  throw new RequestError(message, response.status, problem);
+  const { ok, status } = response;
+  if (ok) return response;
+  if (status === 401 && (await askTokenIfWilling())) return send(method, path, options);
+  throw new RequestError(
+    await response.json().catch(() => ({ code: PROXY_CODES[status] })),
+    status,
+  );
 }
 
-function unreachable() {
-  throw new RequestError(t("error.unreachable"));
+export function unreachable() {
+  throw new RequestError({ code: "unreachable" });
 }
 
 /** `options` has a `query`, a `json` or `form` body, and a `timeout` in milliseconds. */
 export async function request(method, path, options = {}) {
   return (await send(method, path, options)).json().catch(unreachable);
+}
+
+/** Tries again for as long as the failure may pass and the result `isWanted`. */
+export async function persistently(attempt, isWanted) {
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (error.isFinal !== false || !isWanted()) throw error;
+      await sleep(500);
+    }
+  }
+}
+
+/** Posts a form, and yields each line of the answer as it arrives. */
+export async function* jsonLines(path, form) {
+  const response = await send("POST", path, { form });
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = ""; ;) {
+    const { value, done } = await reader.read().catch(unreachable);
+    if (done) return;
+    const lines = (rest + value).split("\n");
+    rest = lines.pop();
+    yield* lines.map((line) => JSON.parse(line));
+  }
 }
 
 /** A link could not carry the token, so the file is fetched and then handed to the browser. */

@@ -1,36 +1,50 @@
 // What can still be done with a step that was refused because some of its words had changed.
 
-import { isChecked } from "./words.js";
+import { reference, uploaded } from "./words.js";
 
-const rivalOf = (mine, conflicts) => conflicts.find((theirs) => theirs.start === mine.start);
+const rivalOf = (mine, home, conflicts) =>
+  conflicts.find(
+    ({ start, document }) => start === mine.start && document === (mine.document ?? home),
+  );
 
-/** The step laid over the changes; null if it was made for other word boundaries. */
-export function overruling({ step, seen }, conflicts) {
-  const fits = (a, b) =>
-    a.start === b.start &&
-    a.end === b.end &&
-    (step.action !== "split" || a.original === b.original);
-  if (!conflicts.every(({ word }) => seen.some((mine) => fits(mine, word)))) return null;
-  const renewed = (mine) => ({
-    ...mine,
-    revision: rivalOf(mine, conflicts)?.word.revision ?? mine.revision,
-  });
-  return { ...step, word: step.word && renewed(step.word), words: step.words?.map(renewed) };
+/** The steps, each with its document, that lay a step over the changes: a recut for each word
+ * whose boundaries someone has moved, and then the step itself. */
+export function renewed({ document: home, step, seen }, conflicts) {
+  const recuts = [];
+  const renew = (mine) => {
+    const rival = rivalOf(mine, home, conflicts);
+    if (!rival) return mine;
+    const was = seen.find((word) => rivalOf(word, home, [rival]));
+    const { start, end } = was;
+    if (rival.word.start === start && rival.word.end === end) {
+      return { ...mine, ...reference(rival.word) };
+    }
+    const { annotator } = step;
+    recuts.push({ document: rival.document, step: { action: "recut", start, end, annotator } });
+    const state = { end, original: uploaded(was), form: null, note: null };
+    return { ...mine, state };
+  };
+  const again = { ...step, word: step.word && renew(step.word), words: step.words?.map(renew) };
+  return [...recuts, { document: home, step: again }];
 }
 
-/** Whether the others decided just as the refused step would have, so nothing is in dispute. */
-export function isAgreed({ step, patch }, conflicts) {
+/** Whether the others have cut or transcribed the words just as the refused step would have. */
+export function isAgreed({ step, patch, refusal: { conflicts = [] } }) {
   const same = (theirs) => (mine) =>
-    ["start", "end", "original", "normalized"].every((name) => mine[name] === theirs[name]);
+    ["start", "end", "original"].every((name) => mine[name] === theirs[name]);
   return (
-    step.action === "choose" &&
-    conflicts.every(({ word }) => isChecked(word) && patch.some(same(word)))
+    ["join", "transcribe"].includes(step.action) &&
+    conflicts.length > 0 &&
+    conflicts.every(({ word }) => patch.some(same(word)))
   );
 }
 
 /** The step without its contested words; null if nothing is left of it. */
-export function yielding({ step }, conflicts) {
-  const words = step.words?.filter((mine) => !rivalOf(mine, conflicts));
-  const stands = { choose: words?.length, apply: step.word && !rivalOf(step.word, conflicts) };
+export function yielding({ document: home, step }, conflicts) {
+  const words = step.words?.filter((mine) => !rivalOf(mine, home, conflicts));
+  const stands = {
+    choose: words?.length,
+    apply: step.word && !rivalOf(step.word, home, conflicts),
+  };
   return stands[step.action] ? { ...step, words } : null;
 }

@@ -1,5 +1,6 @@
 import { button, field, h, iconButton } from "./dom.js";
 import { t } from "./i18n.js";
+import { printable } from "./words.js";
 
 /**
  * Shows a modal form. Resolves to what `result()` gives on submitting, or to null if it is
@@ -17,6 +18,12 @@ export function dialog({ title, body, submit, result = () => true, extra, look =
       event.preventDefault();
       finish(result(event.submitter));
     };
+    // The browser would take the first button, which need not be the one that is lit.
+    const onkeydown = (event) => {
+      if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
+      event.preventDefault();
+      element.querySelector("footer .primary")?.click();
+    };
     const footer =
       submit &&
       h(
@@ -30,7 +37,7 @@ export function dialog({ title, body, submit, result = () => true, extra, look =
     const element = h(
       `dialog${look}`,
       { "aria-label": title, oncancel: dismiss, onclose: dismiss },
-      h("form", { onsubmit }, header, h("div.body", {}, body), footer),
+      h("form", { onsubmit, onkeydown }, header, h("div.body", {}, body), footer),
     );
     document.body.append(element);
     element.showModal();
@@ -47,7 +54,7 @@ export function textInput(attributes) {
 export function askText({ title, label, hint, submit = t("save"), ...attributes }) {
   const input = textInput({ required: true, autofocus: true, pattern: ".*\\S.*", ...attributes });
   const body = field(label, input, hint);
-  const answer = dialog({ title, body, submit, result: () => input.value.trim() });
+  const answer = dialog({ title, body, submit, result: () => printable(input.value) });
   input.select();
   return answer;
 }

@@ -38,6 +38,8 @@ const ICONS = {
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   close: "M6 6l12 12M18 6 6 18",
   user: "M12 12a4 4 0 1 0 0-8 4 4 0 0 0 0 8zM4 21c1-8 15-8 16 0",
+  exit: "M10 4H5v16h5m5-12 4 4-4 4m4-4H9",
+  plus: "M12 5v14M5 12h14",
   theme: "M20 14A8.5 8.5 0 1 1 10 4a7 7 0 0 0 10 10z",
   keyboard: "M3 6h18v12H3zM7 10h.01M12 10h.01M17 10h.01M8 14h8",
 };
@@ -52,13 +54,26 @@ export function icon(name) {
   return svg;
 }
 
+/** The second click of a double one would hit whatever has taken the button's place. */
+const onFirstClick = (action) => (event) => event.detail > 1 || action();
+
 export function button(label, onclick, look = "") {
-  return h(`button${look}`, { type: "button", onclick }, label);
+  return h(`button${look}`, { type: "button", onclick: onFirstClick(onclick) }, label);
 }
 
 export function iconButton(name, label, onclick) {
-  const attributes = { type: "button", title: label, "aria-label": label, onclick };
+  const attributes = {
+    type: "button",
+    title: label,
+    "aria-label": label,
+    onclick: onFirstClick(onclick),
+  };
   return h("button.quiet.square", attributes, icon(name));
+}
+
+export function select(values, label, onchange) {
+  const options = values.map((value) => h("option", { value }, label(value)));
+  return h("select", { onchange }, options);
 }
 
 export function field(label, control, hint) {

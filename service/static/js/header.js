@@ -2,6 +2,8 @@ import { annotator, askName } from "./annotator.js";
 import { button, h, icon, iconButton } from "./dom.js";
 import { language, t } from "./i18n.js";
 import { recall, remember } from "./preferences.js";
+import { saveState } from "./saving.js";
+import { askToken, needsSignIn, signOut } from "./token.js";
 
 export function applyTheme() {
   document.documentElement.dataset.theme = recall("theme") ?? "system";
@@ -19,6 +21,10 @@ function switchLanguage() {
   dispatchEvent(new Event("languagechange"));
 }
 
+async function signInAgain() {
+  if (await askToken()) dispatchEvent(new Event("redraw"));
+}
+
 /** The bar on top of every view: the view's own `content`, then the personal settings. */
 export function header(signal, ...content) {
   const name = h("span");
@@ -30,5 +36,11 @@ export function header(signal, ...content) {
   const other = button(t("language.other"), switchLanguage, ".quiet");
   other.lang = language() === "hu" ? "en" : "hu";
   const theme = iconButton("theme", t("theme"), switchTheme);
-  return h("header.bar", {}, content, h("div.settings", {}, person, other, theme));
+  const signIn = button(t("token.submit"), signInAgain, ".primary");
+  const showSignIn = () => (signIn.hidden = !needsSignIn());
+  addEventListener("signinchange", showSignIn, { signal });
+  showSignIn();
+  const exit = iconButton("exit", t("token.signOut"), signOut);
+  const settings = h("div.settings", {}, signIn, person, other, theme, exit);
+  return h("header.bar", {}, content, saveState, settings);
 }

@@ -5,6 +5,8 @@ import { recall } from "./preferences.js";
 export const language = () =>
   recall("language") ?? (navigator.language.startsWith("hu") ? "hu" : "en");
 
+export const hasMessage = (key) => key in en;
+
 /** The message `key` with its `{names}` filled in. `{count}` picks from `[one, other]`. */
 export function t(key, values = {}) {
   let message = (language() === "hu" ? hu : en)[key];

@@ -1,13 +1,13 @@
-// Routes: `#/` is the front page and `#/documents/ID/OFFSET` a word of a document.
+// Routes: `#/collections/ID` is the front page, and `#/documents/ID/OFFSET` a word of a document.
 
-import { takeTokenFromAddress } from "./api.js";
 import { showDesk } from "./desk/desk.js";
-import { fill, h } from "./dom.js";
+import { button, fill, h } from "./dom.js";
 import { applyTheme, header } from "./header.js";
 import { showHome } from "./home/home.js";
 import { language, t } from "./i18n.js";
 import { notices } from "./notices.js";
 import { showSaveState, watchSaving } from "./saving.js";
+import { takeTokenFromAddress } from "./token.js";
 
 let visit = new AbortController();
 
@@ -26,16 +26,19 @@ async function route() {
   const [, id, start] = location.hash.match(/^#\/documents\/(\d+)(?:\/(\d+))?$/) ?? [];
   try {
     if (id) await showDesk(root, Number(id), start && Number(start), signal);
-    else showHome(root, signal);
+    else showHome(root, Number(location.hash.match(/^#\/collections\/(\d+)$/)?.[1]), signal);
   } catch (error) {
     const home = h("a", { href: "#/" }, t("desk.back"));
-    const message = [h("h1", {}, t("desk.unavailable")), h("p", {}, error.message), home];
+    const again = h("div.actions", {}, button(t("save.again"), route), home);
+    const message = [h("h1", {}, t("desk.unavailable")), h("p", {}, error.message), again];
     fill(root, header(signal), h("main.empty", {}, message));
   }
 }
 
 addEventListener("hashchange", route);
 addEventListener("languagechange", route);
+addEventListener("redraw", route);
+addEventListener("leave", () => visit.abort());
 // A file dropped beside the drop zone would otherwise replace the application.
 for (const name of ["dragover", "drop"]) {
   addEventListener(name, (event) => {
@@ -43,5 +46,5 @@ for (const name of ["dragover", "drop"]) {
   });
 }
 applyTheme();
-route();
 watchSaving();
+route();

@@ -25,11 +25,12 @@ export function remember(key, value) {
 }
 
 export function recallAll(prefix) {
+  const keys = new Set(unsaved.keys());
   try {
-    return Object.keys(localStorage)
-      .filter((key) => key.startsWith(prefix))
-      .map(recall);
+    for (const key of Object.keys(localStorage)) keys.add(key);
   } catch {
-    return [];
+    // The tab's own are then all that there are.
   }
+  const values = [...keys].filter((key) => key.startsWith(prefix)).map(recall);
+  return values.filter(Boolean);
 }

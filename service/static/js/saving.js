@@ -1,47 +1,61 @@
-// Shows how saving goes: the state in the header, and a notice for each failure or conflict.
+// Shows how saving goes: the state in the header, and one notice for all the steps refused.
 
-import { isAgreed, overruling, yielding } from "./conflicts.js";
-import { fill, h, icon } from "./dom.js";
+import { describe } from "./api.js";
+import { renewed, yielding } from "./conflicts.js";
+import { button, fill, h, icon } from "./dom.js";
 import { t } from "./i18n.js";
+import { fullLocus } from "./lists/occurrences.js";
 import { notify } from "./notices.js";
 import { newKey, outbox } from "./outbox.js";
+import { overlaps } from "./words.js";
+
+const MOST_WORDS_SHOWN = 5;
 
 export const saveState = h("span.save-state");
 
-let removeFailure = null;
+/** For each lasting notice, what it says and how it is removed. */
+const shown = new Map();
 
 export function watchSaving() {
   outbox.addEventListener("change", showSaveState);
-  outbox.addEventListener("refused", ({ detail: { entry } }) => {
-    if (entry.refusal.conflicts?.length) showConflict(entry);
-    else showRefusal(entry);
-  });
   outbox.resume();
 }
 
 export function showSaveState() {
-  const count = outbox.waiting.length;
-  const state = outbox.failure ? "failed" : count ? "saving" : "saved";
+  const { waiting, refused, failure } = outbox;
+  const count = refused.length + (failure ? waiting.length : 0);
+  const state = count ? "failed" : waiting.length ? "saving" : "saved";
   saveState.dataset.state = state;
-  fill(saveState, icon(outbox.failure ? "close" : "check"), t(`save.${state}`, { count }));
-  if (!outbox.failure) {
-    removeFailure?.();
-    removeFailure = null;
-  } else {
-    const message = [h("strong", {}, t("save.retrying")), h("p", {}, outbox.failure.message)];
-    removeFailure ??= notify(message, { problem: true, lasting: true });
-  }
+  fill(saveState, icon(count ? "close" : "check"), t(`save.${state}`, { count }));
+
+  const cause =
+    waiting.length && failure && (failure.body ? describe(failure.body) : failure.message);
+  keep("failure", cause, () => [h("strong", {}, t("save.retrying")), h("p", {}, cause)]);
+  const title = t("save.refused", { count: refused.length });
+  keep("refused", refused.length && title + refused.map(({ step }) => step.key), () => [
+    h("strong", {}, title),
+    h("ol.refusals", {}, refused.map(refusal)),
+  ]);
 }
 
-/** Replaces a refused entry with a new `step`, if there is one. */
-function resend(entry, step) {
-  if (step) {
-    const key = newKey();
+/** Draws a notice anew only if it has something else to say, so that its buttons keep still. */
+function keep(name, content, draw) {
+  if (shown.get(name)?.content === content) return;
+  shown.get(name)?.remove?.();
+  shown.set(name, {
+    content,
+    remove: content ? notify(draw(), { problem: true, lasting: true }) : null,
+  });
+}
+
+/** Replaces a refused entry with new steps, of which the last does what is left of it. */
+function resend(entry, steps) {
+  for (const [index, { document, step }] of steps.entries()) {
     const named = [step.word, ...(step.words ?? [])].map((word) => word?.start);
-    const patch = entry.patch
-      .filter((word) => !step.words || named.includes(word.start))
-      .map((word) => ({ ...word, revision: key }));
-    outbox.add({ ...entry, refusal: null, step: { ...step, key }, patch });
+    const isLeft = (word) =>
+      index === steps.length - 1 && (!step.words || named.includes(word.start));
+    const patch = entry.patch.filter(isLeft);
+    outbox.add({ document, step: { ...step, key: newKey() }, seen: entry.seen, patch });
   }
   outbox.forget(entry);
 }
@@ -49,45 +63,55 @@ function resend(entry, step) {
 const reading = (word) =>
   `${word.original} → ${word.normalized}` + (word.note == null ? "" : ` ⚑ ${word.note}`);
 
-function showRefusal(entry) {
-  const message = [
-    h("strong", {}, t("save.refused")),
-    h("p.script", {}, entry.patch.slice(0, 5).map(reading).join(", ")),
-    h("p", {}, entry.refusal.message),
-  ];
-  const actions = {
-    [t("save.again")]: () => resend(entry, entry.step),
-    [t("save.discard")]: () => outbox.forget(entry),
-  };
-  notify(message, { actions, problem: true, lasting: true });
+const link = (label, document, start = 0) =>
+  h("a", { href: `#/documents/${document}/${start}` }, label);
+
+function refusal(entry) {
+  if (entry.refusal.conflicts?.length) return conflict(entry);
+  const { document, patch } = entry;
+  return h(
+    "li",
+    {},
+    h(
+      "p.script",
+      {},
+      link(patch.slice(0, MOST_WORDS_SHOWN).map(reading).join(", "), document, patch[0]?.start),
+    ),
+    h("p", {}, describe(entry.refusal)),
+    h(
+      "div.actions",
+      {},
+      button(t("save.again"), () => resend(entry, [entry])),
+      button(t("save.discard"), () => outbox.forget(entry)),
+    ),
+  );
 }
 
-function showConflict(entry) {
+function conflict(entry) {
   const { conflicts } = entry.refusal;
-  const keepTheirs = () => resend(entry, yielding(entry, conflicts));
-  if (isAgreed(entry, conflicts)) {
-    const [{ annotator: name, word }] = conflicts;
-    notify(t("conflict.agreed", { name, reading: reading(word) }));
-    return keepTheirs();
-  }
-  const overlaps = (a, b) => a.start < b.end && b.start < a.end;
   const contested = (mine) => conflicts.some((theirs) => overlaps(mine, theirs.word));
   const row = (name, word) => [h("dt", {}, name), h("dd.script", {}, reading(word))];
-  const message = [
-    h("strong", {}, t("conflict.title")),
+  const theirs = conflicts.filter(
+    ({ word }, index) => word.start !== conflicts[index - 1]?.word.start,
+  );
+  const mine = entry.patch.filter(contested);
+  const rest = yielding(entry, conflicts);
+  return h(
+    "li",
+    {},
+    link(fullLocus(conflicts[0]), conflicts[0].document, conflicts[0].start),
+    h("p.hint", {}, t("conflict.title")),
     h(
       "dl",
       {},
-      conflicts.slice(0, 5).map(({ word, annotator: name }) => row(name, word)),
-      entry.patch
-        .filter(contested)
-        .slice(0, 5)
-        .map((word) => row(t("conflict.mine"), word)),
+      theirs.slice(0, MOST_WORDS_SHOWN).map(({ word, annotator }) => row(annotator, word)),
+      mine.slice(0, MOST_WORDS_SHOWN).map((word) => row(t("conflict.mine"), word)),
     ),
-  ];
-
-  const actions = { [t("conflict.keep")]: keepTheirs };
-  const mine = overruling(entry, conflicts);
-  if (mine) actions[t("conflict.overrule")] = () => resend(entry, mine);
-  notify(message, { actions, problem: true, lasting: true });
+    h(
+      "div.actions",
+      {},
+      button(t("conflict.keep"), () => resend(entry, rest ? [{ ...entry, step: rest }] : [])),
+      button(t("conflict.overrule"), () => resend(entry, renewed(entry, conflicts))),
+    ),
+  );
 }

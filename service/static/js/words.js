@@ -5,6 +5,25 @@ import { percent, t } from "./i18n.js";
 
 export const isChecked = (word) => word.status === "confirmed" || word.status === "edited";
 export const isPunctuation = (word) => word.kind === "punctuation";
+/** Whether a step that decides many words at once may take this one. */
+export const isOpen = (word) => !isChecked(word) && word.note == null;
+export const uploaded = (word) => word.source ?? word.original;
+export const isSame = (a, b) => a.document === b.document && a.start === b.start;
+export const overlaps = (a, b) => a.document === b.document && a.start < b.end && b.start < a.end;
+
+/** How a step names a word: by what was seen of it, so only a real disagreement is a conflict. */
+export function reference(word) {
+  const { start, end, revision, original, note } = word;
+  const state = { end, original, note, form: isChecked(word) ? word.normalized : null };
+  return { start, revision, state };
+}
+
+/** Pasted text may hold tabs and control characters, which no form, note or name does. */
+export const printable = (text) =>
+  text
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim()
+    .toWellFormed();
 
 /** One of suggested, doubtful, foreign, automatic, confirmed and edited. */
 export function stateOf(word) {

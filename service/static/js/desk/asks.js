@@ -1,18 +1,13 @@
 // The questions that some commands put before they act.
 
-import { download, request } from "../api.js";
+import { request } from "../api.js";
 import { askText, dialog, textInput } from "../dialogs.js";
 import { field, h } from "../dom.js";
 import { t } from "../i18n.js";
-import { notify, report, whileBusy } from "../notices.js";
+import { notify } from "../notices.js";
 import { outbox } from "../outbox.js";
-import { recall, remember } from "../preferences.js";
 import { debounced, turns } from "../timing.js";
-import { oneLine } from "../words.js";
-
-const EXPORTS = ["tsv", "csv", "xlsx", "tei", "html", "text", "conllu", "vertical", "jsonl"];
-/** These are written only into the file that a document came from. */
-const IN_PLACE = ["page", "alto"];
+import { oneLine, printable } from "../words.js";
 
 export async function askNote(word, steps) {
   const input = textInput({ value: word.note, autofocus: true, maxlength: 2000 });
@@ -22,9 +17,9 @@ export async function askNote(word, steps) {
     body: field(t("flag.note"), input),
     submit: t("save"),
     extra: remove,
-    result: (submitter) => ({ note: submitter === remove ? null : input.value.trim() }),
+    result: (submitter) => ({ note: submitter === remove ? null : printable(input.value) }),
   });
-  if (answer && answer.note !== word.note) steps.flag(answer.note);
+  if (answer && answer.note !== word.note) steps.flag(word, answer.note);
 }
 
 export async function askTranscription(word, steps) {
@@ -36,7 +31,7 @@ export async function askTranscription(word, steps) {
     class: "script",
     maxlength: 200,
   });
-  if (original && original !== oneLine(word.original)) steps.transcribe(original);
+  if (original && original !== oneLine(word.original)) steps.transcribe(word, original);
 }
 
 /** The index of the letter to cut after: near the suggestion's space, or else in the middle. */
@@ -57,7 +52,7 @@ export async function askSplit(word, steps) {
   const cuts = letters.slice(1).map((_, index) => [...letters.slice(0, index + 1).join("")].length);
   const spaces = cuts.filter((_, index) => /\s$/.test(letters[index]));
   if (!cuts.length || word.end - word.start < 2) return notify(t("split.short"));
-  if (spaces.length === 1) return steps.split(spaces[0]);
+  if (spaces.length === 1) return steps.split(word, spaces[0]);
 
   const likely = spaces[0] ?? cuts[likelyCut(letters, word.normalized)];
   const place = (at, index) =>
@@ -83,13 +78,13 @@ export async function askSplit(word, steps) {
     submit: t("tool.split"),
     result: () => Number(row.querySelector(":checked").value),
   });
-  if (at) steps.split(at);
+  if (at) steps.split(word, at);
 }
 
-export async function askAccept(store, steps) {
+export async function askAccept(pages, steps) {
   const turn = turns();
   const preview = h("p", { role: "status" }, t("loading"));
-  const refreshed = outbox.emptied().then(() => request("POST", `documents/${store.id}/refresh`));
+  const refreshed = outbox.emptied().then(() => request("POST", `documents/${pages.id}/refresh`));
   const limits = { min: 1, max: 100, step: 0.1, required: true };
   const input = h("input", { type: "number", value: 98, autofocus: true, ...limits });
   const confidence = () => Math.round(10 * input.valueAsNumber) / 1000;
@@ -99,7 +94,7 @@ export async function askAccept(store, steps) {
     if (!input.validity.valid) return;
     try {
       await refreshed;
-      const { total } = await store.get("words", { acceptable_at: confidence(), limit: 0 });
+      const { total } = await pages.get("words", { acceptable_at: confidence(), limit: 0 });
       if (isLatest()) preview.textContent = t("accept.preview", { count: total });
     } catch (error) {
       preview.textContent = error.message;
@@ -115,38 +110,4 @@ export async function askAccept(store, steps) {
     result: confidence,
   });
   if (chosen) steps.accept(chosen);
-}
-
-export async function askExport(store) {
-  const own = IN_PLACE.filter((format) => format === store.summary.format);
-  const offered = [...EXPORTS, ...own, "pairs"];
-  const last = offered.find((format) => format === recall("export")) ?? offered[0];
-  const option = (value) => {
-    const radio = {
-      type: "radio",
-      name: "to",
-      value,
-      checked: value === last,
-      autofocus: value === last,
-    };
-    const [name, description] = t(`export.${value}`).split(": ");
-    return h("label", {}, h("input", radio), h("strong", {}, name), h("small", {}, description));
-  };
-  const list = h(
-    "div.formats",
-    { role: "radiogroup", "aria-label": t("upload.from") },
-    offered.map(option),
-  );
-  const tags = h("input", { type: "checkbox", name: "tags" });
-  const to = await dialog({
-    title: t("command.export"),
-    body: [list, h("label.option", {}, tags, t("export.tags"))],
-    submit: t("export.submit"),
-    result: () => list.querySelector(":checked").value,
-  });
-  if (!to) return;
-  remember("export", to);
-  const query = { to, tags: tags.checked };
-  const exporting = outbox.emptied().then(() => download(`documents/${store.id}/export`, query));
-  await whileBusy(t("export.busy"), exporting).catch(report);
 }

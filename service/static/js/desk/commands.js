@@ -1,15 +1,15 @@
 // Every command with its keys: the one table behind the keyboard, the toolbar and the help.
-//
-// Keys are matched by the character that they type, not by their position, so they are the same
-// on Hungarian and English layouts. None uses Alt, which types letters on many keyboards.
+// None uses Alt, which types letters on many keyboards.
 
 import { dialog } from "../dialogs.js";
 import { h } from "../dom.js";
+import { askExport } from "../export.js";
 import { t } from "../i18n.js";
-import { focusQuestion, notify } from "../notices.js";
+import { focusQuestion } from "../notices.js";
 import { legend } from "../words.js";
-import { askAccept, askExport, askNote, askSplit, askTranscription } from "./asks.js";
+import { askAccept, askNote, askSplit, askTranscription } from "./asks.js";
 import { showConcordance } from "./concordance.js";
+import { imitate, isCharacter, keyLabel, keyName } from "./keys.js";
 
 /** A longer line is a paragraph, of which only the row in sight may be confirmed in one go. */
 const LONGEST_LINE_WORDS = 30;
@@ -30,32 +30,33 @@ export function commands({ store, reader, cursor, steps, panel }) {
   function pick(digit) {
     const candidate = cursor.word.candidates?.[digit - 1];
     if (candidate) choose(candidate.form);
+    else cursor.typeahead.refuse(t("pick.none", { digit }));
   }
 
   function confirmLine() {
     const { word } = cursor;
-    const line = store.words(word.page).filter((other) => other.line === word.line);
+    const line = store.pages.words(word.page).filter((other) => other.line === word.line);
     const words = line.length > LONGEST_LINE_WORDS ? reader.rowOf(word) : line;
-    steps.confirm(words, cursor.form);
+    steps.confirm(words);
     advance(words.at(-1));
   }
 
   function applyToAll() {
-    steps.applyToAll(cursor.form);
+    steps.applyToAll(cursor.word, cursor.form);
     advance();
   }
 
-  async function doubtful(direction) {
-    if (panel.review.isOpen && direction > 0) panel.review.skip();
-    else if (!(await cursor.stepToDoubtful(direction))) notify(t("doubtful.none"));
+  function doubtful(direction) {
+    if (panel.review.isOpen && direction > 0) panel.review.advance();
+    else cursor.stepToDoubtful(direction);
   }
 
   function escape() {
-    if (cursor.editing) cursor.hold(cursor.word);
+    if (cursor.editing) cursor.reset();
     else if (!focusQuestion()) panel.focus();
   }
 
-  const undo = () => (cursor.isDirty ? cursor.hold(cursor.word) : steps.revert("undo"));
+  const undo = () => (cursor.isDirty ? cursor.reset() : steps.revert("undo"));
   const turn = (pages) => cursor.goToPage(cursor.word.page + pages);
   const typed = { editing: true, own: true };
   const table = {
@@ -89,55 +90,65 @@ export function commands({ store, reader, cursor, steps, panel }) {
       concordance: { keys: ["="], own: true, run: () => showConcordance(store, cursor, steps) },
       review: { keys: ["%"], run: () => panel.show(panel.review.isOpen ? "word" : "review") },
       search: { keys: ["Ctrl+F"], editing: true, anywhere: true, run: () => panel.show("search") },
-      accept: { keys: [], run: () => askAccept(store, steps) },
-      export: { keys: ["Ctrl+S"], editing: true, anywhere: true, run: () => askExport(store) },
+      accept: { keys: [], run: () => askAccept(store.pages, steps) },
+      export: {
+        keys: ["Ctrl+S"],
+        editing: true,
+        anywhere: true,
+        run: () => askExport(store.pages.summary),
+      },
       help: { keys: ["?", "F1"], anywhere: true, run: () => showHelp(table) },
     },
   };
   const all = Object.assign({}, ...Object.values(table));
 
   function run(name, key) {
-    if (cursor.travelling) return;
-    if (cursor.isDirty && !all[name].own) steps.choose(cursor.form);
+    if (!all[name].own) cursor.isDirty ? steps.choose(cursor.form) : cursor.reset();
     all[name].run(key);
   }
 
-  function onkeydown(event) {
-    if (event.isComposing || document.querySelector("dialog[open]")) return;
-    const key = keyName(event);
+  /** Returns whether the key was a command. If not, it is the browser's to handle. */
+  function handle(key, target) {
+    if (document.querySelector("dialog[open]") || !cursor.word) return false;
     const name = Object.keys(all).find((name) => all[name].keys.includes(key));
-    if (event.target !== cursor.input) {
-      const inField = event.target.matches("input, textarea, select");
-      if (key === "Escape") return cursor.focus();
-      if (!all[name]?.anywhere || (inField && name !== "search")) return;
+    // After a click on nothing in particular, the keyboard is still the editor's.
+    if (target === document.body && (name || isCharacter(key) || key === "Backspace")) {
+      cursor.focus();
+      target = cursor.input;
+    }
+    if (target !== cursor.input) {
+      const inField = target.matches("input, textarea");
+      if (key === "Escape") cursor.focus();
+      if (!all[name]?.anywhere || (inField && name !== "search")) return false;
     } else if (cursor.editing) {
-      if (!all[name]?.editing) return;
-    } else if (key === "Backspace" || key === "Home") {
+      if (!all[name]?.editing) return false;
+    } else if (!name) {
       // Most slips are in the ending, so Backspace takes one letter, not the selected word.
-      return cursor.edit(key === "Home" ? 0 : undefined);
-    } else if (!name) return;
-    event.preventDefault();
+      if (key === "Backspace" || key === "Home") cursor.edit(key === "Home" ? 0 : undefined);
+      else if (isCharacter(key)) cursor.input.select();
+      return false;
+    }
     run(name, key);
+    return true;
+  }
+
+  function onkeydown(event) {
+    if (!event.isComposing && handle(keyName(event), event.target)) event.preventDefault();
+  }
+
+  /** A key that was held while the cursor was on its way. */
+  function press(key) {
+    if (!handle(key, document.activeElement)) imitate(key, document.activeElement);
+  }
+
+  function click(name) {
+    const [key] = all[name].keys;
+    if (!(key && cursor.typeahead.take(key)) && cursor.word) run(name);
   }
 
   const hint = (name) =>
     [t(`command.${name}`), ...all[name].keys.slice(0, 1).map(keyLabel)].join(" · ");
-  return { run, onkeydown, hint, choose };
-}
-
-function keyName(event) {
-  // Windows reports AltGr as Ctrl with Alt.
-  const altGraph = event.getModifierState("AltGraph") || (event.ctrlKey && event.altKey);
-  const control = (event.ctrlKey || event.metaKey) && !altGraph;
-  const key = event.key ?? "";
-  if (key.length === 1 && !control) return key;
-  const modifiers = [control && "Ctrl", event.altKey && "Alt", event.shiftKey && "Shift"];
-  return [...modifiers.filter(Boolean), key.length === 1 ? key.toUpperCase() : key].join("+");
-}
-
-function keyLabel(key) {
-  const arrows = { ArrowRight: "→", ArrowLeft: "←", ArrowUp: "↑", ArrowDown: "↓" };
-  return { ...arrows, Escape: "Esc", " ": t("key.space") }[key] ?? key;
+  return { click, onkeydown, press, hint, choose };
 }
 
 function showHelp(table) {

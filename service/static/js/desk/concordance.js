@@ -1,20 +1,23 @@
 // Every occurrence of the cursor's spelling, to decide them in one step.
 
+import { request } from "../api.js";
 import { dialog, textInput } from "../dialogs.js";
-import { button, field, h } from "../dom.js";
+import { button, field, fill, h } from "../dom.js";
 import { t } from "../i18n.js";
-import { report } from "../notices.js";
+import { fullLocus, located, locus } from "../lists/occurrences.js";
 import { outbox } from "../outbox.js";
-import { isChecked, oneLine, tile } from "../words.js";
-import { locus } from "./occurrences.js";
+import { turns } from "../timing.js";
+import { isChecked, isSame, oneLine, printable, tile } from "../words.js";
+import { scopeChoice } from "./scope.js";
 
 const BATCH = 100;
 
 export async function showConcordance(store, cursor, steps) {
   const { word } = cursor;
   const rows = [];
+  const turn = turns();
   const form = textInput({ class: "script", value: cursor.form, autofocus: true, maxlength: 200 });
-  const table = h("tbody", { onchange: count, onkeydown: moveBetweenRows });
+  const table = h("tbody", { onkeydown: moveBetweenRows });
   const summary = h("p.hint", { role: "status" }, t("loading"));
   const more = button(t("more"), load);
   const toAll = h("button.primary", {}, t("concordance.all"));
@@ -23,40 +26,38 @@ export async function showConcordance(store, cursor, steps) {
     type: "checkbox",
     "aria-label": t("concordance.tickAll"),
     onchange: () => {
-      for (const { box } of rows) if (!box.disabled) box.checked = tickAll.checked;
-      count();
+      for (const { box, word: other } of rows) {
+        if (!box.disabled) box.checked = tickAll.checked && other.note == null;
+      }
     },
   });
   const ticked = () => rows.filter(({ box }) => box.checked).map((row) => row.word);
 
   function count() {
-    const starts = new Set([word, ...ticked()].map(({ start }) => start));
+    const others = ticked().filter((other) => !isSame(other, word));
     toTicked.disabled = false;
-    toTicked.textContent = t("concordance.ticked", { count: starts.size });
-    toTicked.classList.toggle("primary", starts.size > 1);
-    toAll.classList.toggle("primary", starts.size === 1);
+    toTicked.textContent = t("concordance.ticked", { count: others.length + 1 });
   }
 
-  // Once others are ticked, Enter must not reach the ones that were left out.
-  form.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing || toAll.matches(".primary")) return;
-    event.preventDefault();
-    toTicked.click();
-  });
+  /** Once the annotator has turned to the boxes, Enter must not reach the words left out. */
+  function preferTicked() {
+    toTicked.classList.add("primary");
+    toAll.classList.remove("primary");
+    count();
+  }
 
   function moveBetweenRows(event) {
     const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.key === "Enter") toTicked.click();
-    else if (move) {
-      const boxes = [...table.querySelectorAll("input:enabled")];
-      boxes[boxes.indexOf(event.target) + move]?.focus();
-    } else return;
+    if (!move) return;
+    const boxes = [...table.querySelectorAll("input:enabled")];
+    boxes[boxes.indexOf(event.target) + move]?.focus();
     event.preventDefault();
   }
 
   function row(occurrence) {
-    const own = occurrence.word.start === word.start;
-    const label = `${locus(occurrence)}: ${occurrence.before} ${occurrence.word.original} ${occurrence.after}`;
+    const own = isSame(occurrence.word, word);
+    const place = (store.scope === "document" ? locus : fullLocus)(occurrence);
+    const label = `${place}: ${occurrence.before} ${occurrence.word.original} ${occurrence.after}`;
     const box = h("input", { type: "checkbox", checked: own, disabled: own, "aria-label": label });
     rows.push({ word: occurrence.word, box });
     return h(
@@ -66,7 +67,7 @@ export async function showConcordance(store, cursor, steps) {
         onclick: (event) => event.target === box || box.click(),
       },
       h("td", {}, box),
-      h("td.locus", {}, locus(occurrence)),
+      h("td.locus", {}, place),
       h("td.before.script", {}, h("span", {}, occurrence.before)),
       h("td.key", {}, tile(occurrence.word)),
       h("td.after.script", {}, h("span", {}, occurrence.after)),
@@ -74,21 +75,32 @@ export async function showConcordance(store, cursor, steps) {
   }
 
   async function load() {
+    const isLatest = turn();
     more.hidden = true;
     try {
       await outbox.emptied();
-      const query = { spelling: word.original, after: rows.at(-1)?.word.start, limit: BATCH };
-      const { total, unchecked, occurrences } = await store.get("words", query);
-      table.append(...occurrences.map(row));
+      const last = rows.at(-1)?.word;
+      const after = { after: last?.start, after_document: last?.document };
+      const query = { spelling: word.original, ...after, limit: BATCH };
+      const reply = await request("GET", `${store.path()}/words`, { query });
+      if (!isLatest()) return;
+      const { total, unchecked, occurrences } = reply;
+      table.append(...occurrences.map(located).map(row));
       summary.textContent = t("concordance.summary", { count: total, unchecked });
       more.hidden = rows.length >= total;
       count();
     } catch (error) {
       more.hidden = false;
-      report(error);
+      summary.textContent = error.message;
     }
   }
 
+  const scope = scopeChoice(store, () => {
+    rows.length = 0;
+    tickAll.checked = false;
+    fill(table);
+    load();
+  });
   const heads = ["locus", "before", "word", "after"].map((name) =>
     h(`th.${name === "word" ? "key" : name}`, { scope: "col" }, t(`concordance.${name}`)),
   );
@@ -101,9 +113,14 @@ export async function showConcordance(store, cursor, steps) {
     title: `${t("tool.concordance")}: ${oneLine(word.original)}`,
     look: ".wide.concordance",
     body: [
-      h("div.choice", {}, field(t("concordance.form"), form), choices),
+      h("div.choice", {}, field(t("concordance.form"), form), choices, scope),
       summary,
-      h("div.table", {}, h("table", {}, head, table), more),
+      h(
+        "div.table",
+        {},
+        h("table", { onchange: preferTicked, onfocusin: preferTicked }, head, table),
+        more,
+      ),
     ],
     submit: toAll,
     extra: toTicked,
@@ -111,5 +128,5 @@ export async function showConcordance(store, cursor, steps) {
   });
   form.select();
   const chosen = await answer;
-  if (chosen) steps.applyToAll(form.value.trim().normalize(), chosen.others);
+  if (chosen) steps.applyToAll(word, printable(form.value).normalize(), chosen.others);
 }

@@ -1,4 +1,4 @@
-// The view of one document, put together from its parts.
+// The view of a document, put together from its parts. Lists lead on to the collection's others.
 
 import { annotator, ensureName } from "../annotator.js";
 import { request } from "../api.js";
@@ -8,7 +8,6 @@ import { header } from "../header.js";
 import { t } from "../i18n.js";
 import { recall, remember } from "../preferences.js";
 import { progressMeter, progressText } from "../progress.js";
-import { saveState } from "../saving.js";
 import { debounced } from "../timing.js";
 import { commands } from "./commands.js";
 import { Cursor } from "./cursor.js";
@@ -17,64 +16,79 @@ import { Reader } from "./reader.js";
 import { Steps } from "./steps.js";
 import { Store } from "./store.js";
 import { toolbar } from "./toolbar.js";
+import { Typeahead } from "./typeahead.js";
 
 export async function showDesk(root, id, start, signal) {
   await ensureName();
-  const path = `documents/${id}`;
-  const [summary, outline, position] = await Promise.all([
-    request("GET", path),
-    request("GET", `${path}/pages`),
-    request("GET", `${path}/position`, { query: { annotator: annotator() } }),
-    document.fonts.load("1em Junicode").catch(() => {}),
-  ]);
   if (signal.aborted) return;
-
-  const store = new Store(summary, outline, signal);
-  const reader = new Reader(store, textInput({ class: "editor", maxlength: 200 }), signal);
-  const cursor = new Cursor(store, reader);
+  const store = new Store(signal);
+  const editor = textInput({ class: "editor", maxlength: 200 });
+  const reader = new Reader(store, editor, signal);
+  const typeahead = new Typeahead(editor, signal);
+  const cursor = new Cursor(store, reader, typeahead);
   const desk = { store, reader, cursor, steps: new Steps(store, cursor) };
-  desk.panel = new Panel(desk, (form) => actions.choose(form));
+  const onpick = (form) => {
+    typeahead.cancel();
+    actions.choose(form);
+  };
+  desk.panel = new Panel(desk, onpick, signal);
   const actions = commands(desk);
-  const workspace = h("div.workspace", {}, reader.element, desk.panel.element);
-  fill(root, documentHeader(store, signal), toolbar(desk, actions), workspace);
-  document.title = `${summary.name} – ${t("product")}`;
-  reader.layOut();
-
-  await cursor.go({ start: startBeforeReload(id) ?? start ?? position.start });
-  if (!cursor.word) throw new Error(t("error.unreachable"));
-  if (signal.aborted) return;
-  desk.panel.show("word");
+  typeahead.press = actions.press;
   addEventListener("keydown", actions.onkeydown, { signal });
-  followPointer(desk, root);
-  keepPosition(desk, signal);
+
+  const workspace = h("div.workspace", {}, reader.element, desk.panel.element);
+  const parts = [documentHeader(store, signal), toolbar(desk, actions), workspace];
+  const begin = () => {
+    desk.panel.show("word");
+    followPointer(desk, root);
+    keepPosition(desk, signal);
+  };
+  cursor.addEventListener("move", begin, { once: true });
+
+  let failure = null;
+  await cursor.jump(async () => {
+    const query = { annotator: annotator() };
+    const [, position] = await Promise.all([
+      store.open(id),
+      request("GET", `documents/${id}/position`, { query, timeout: 10_000 }),
+      document.fonts.load("1em Junicode").catch(() => {}),
+    ]).catch((error) => {
+      throw (failure = error);
+    });
+    fill(root, parts);
+    return { document: id, start: startBeforeReload(id) ?? start ?? position.start };
+  });
+  if (!cursor.word && !signal.aborted) throw failure ?? new Error(t("error.unreachable"));
 }
 
 function documentHeader(store, signal) {
   const progress = h("div.progress");
-  const draw = () => {
-    const counts = store.summary.progress;
+  const title = h("h1.script");
+  const label = t("desk.back");
+  const back = h("a.back", { href: "#/", title: label, "aria-label": label }, icon("back"));
+  store.on("summary", () => {
+    const { name, collection, progress: counts } = store.pages.summary;
     fill(progress, progressMeter(counts), h("small", {}, progressText(counts)));
-  };
-  store.on("summary", draw);
-  draw();
-  const back = { href: "#/", title: t("desk.back"), "aria-label": t("desk.back") };
-  const title = h("h1.script", {}, store.summary.name);
-  return header(signal, h("a.back", back, icon("back")), title, progress, saveState);
+    fill(title, name);
+    back.href = `#/collections/${collection}`;
+    if (!signal.aborted) document.title = `${name} – ${t("product")}`;
+  });
+  return header(signal, back, title, progress);
 }
 
 /** Clicks on words and buttons leave the keyboard with the editor. */
 function followPointer({ reader, cursor }, root) {
   root.addEventListener("mousedown", (event) => {
-    if (
-      event.button ||
-      event.target.closest("input, select, label, a, .original:is([aria-current] *)")
-    )
-      return;
-    if (!event.target.closest(".sheets, button")) return;
+    // The current word's original can be selected, to copy it.
+    const isFree = event.target.closest("input, select, label, a, [aria-current] .original");
+    if (event.button || isFree || !event.target.closest(".sheets, button")) return;
     event.preventDefault();
     const tile = event.target.closest(".sheets .word");
     if (tile) cursor.go(reader.wordOf(tile));
     cursor.focus();
+  });
+  root.addEventListener("mouseup", () => {
+    if (document.activeElement === document.body && getSelection().isCollapsed) cursor.focus();
   });
 }
 
@@ -88,15 +102,15 @@ function startBeforeReload(id) {
 
 /** The address has the word for a reload or a link; the server has it for another day. */
 function keepPosition({ store, cursor, steps }, signal) {
-  const save = () => {
-    const json = { annotator: annotator(), start: cursor.word.start };
-    request("PUT", `documents/${store.id}/position`, { json, keepalive: true }).catch(() => {});
+  const save = ({ document, start } = cursor.word) => {
+    const json = { annotator: annotator(), start };
+    request("PUT", `documents/${document}/position`, { json, keepalive: true }).catch(() => {});
   };
   const saveSoon = debounced(1000, () => signal.aborted || save());
   let address = location.hash;
   const showAddress = () => {
     if (location.hash !== address) return;
-    address = `#/documents/${store.id}/${cursor.word.start}`;
+    address = `#/documents/${cursor.word.document}/${cursor.word.start}`;
     history.replaceState(null, "", address);
   };
   // Browsers limit how often the address may change, and a held key would pass the limit.
@@ -107,10 +121,16 @@ function keepPosition({ store, cursor, steps }, signal) {
   };
   const unload = () => {
     leave();
-    remember("place", { document: store.id, start: cursor.word.start });
+    remember("place", { document: store.pages.id, start: cursor.word.start });
   };
+  let last = cursor.word;
   showAddressSoon();
   cursor.addEventListener("move", () => {
+    if (last.document !== cursor.word.document) {
+      save(last);
+      showAddress();
+    }
+    last = cursor.word;
     showAddressSoon();
     saveSoon();
   });

@@ -3,12 +3,14 @@
 import { button, fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { debounced } from "../timing.js";
-import { candidateList, oneLine, stateBadge } from "../words.js";
+import { candidateList, isSame, oneLine, stateBadge } from "../words.js";
 
 /** The lemma and tag of each word of the form. Those of a form since replaced are not shown. */
 function analyses({ normalized, kind, words }, fetched) {
   const form = normalized.split(/\s+/).join(" ");
-  const current = [words, fetched].find((some) => some && some.map((w) => w.form).join(" ") === form);
+  const current = [words, fetched].find(
+    (some) => some && some.map((w) => w.form).join(" ") === form,
+  );
   if (kind !== "word" || !current?.length) return null;
   const rows = current.map(({ lemma, upos, feats }) =>
     h(
@@ -28,22 +30,23 @@ export function inspector({ store, cursor, steps }, onpick) {
   const element = h("div.inspector");
   /** Rules cost time and are rarely read, so they are fetched only where the cursor rests. */
   let explained = {};
-  const isExplained = ({ start, original }) =>
-    explained.start === start && explained.original === original;
+  const isExplained = (word) => isSame(explained, word) && explained.original === word.original;
+  let drawn = null;
 
   const explainSoon = debounced(80, async () => {
     const { word } = cursor;
     if (isExplained(word) || !word.candidates || !element.isConnected) return;
-    const reply = await store.get(`words/${word.start}`).catch(() => null);
+    const reply = await store.pages.get(`words/${word.start}`).catch(() => null);
     if (!reply) return;
     const rules = new Map(reply.candidates.map(({ form, rules }) => [form, rules]));
-    explained = { start: reply.start, original: reply.original, rules, words: reply.words };
+    explained = { ...reply, document: word.document, rules };
     if (isExplained(cursor.word)) draw();
   });
 
-  function otherBoundaries({ alternative, end }) {
+  function otherBoundaries(word) {
+    const { alternative, end } = word;
     const joins = alternative.end > end;
-    const act = () => (joins ? steps.join(alternative.end) : steps.split(alternative.at));
+    const act = () => (joins ? steps.join(alternative.end) : steps.split(word, alternative.at));
     const reading = h("span.script", {}, alternative.normalized);
     const label = t(joins ? "tool.join" : "tool.split");
     return h(
@@ -76,7 +79,9 @@ export function inspector({ store, cursor, steps }, onpick) {
     );
   }
 
-  cursor.addEventListener("move", () => {
+  cursor.addEventListener("change", () => {
+    // Drawing the same again would take a candidate from under a click.
+    if (drawn === (drawn = JSON.stringify(cursor.word))) return;
     draw();
     explainSoon();
   });

@@ -1,11 +1,12 @@
-// The panel beside the text: the cursor's word above one of four tabs.
+// The panel beside the text: the cursor's word above one of its tabs.
 
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
+import { consistencyPane } from "../lists/consistency.js";
+import { searchPane } from "../lists/search.js";
 import { historyPane } from "./history.js";
 import { inspector } from "./inspector.js";
 import { Review } from "./review.js";
-import { searchPane } from "./search.js";
 
 function reminder() {
   const keys = { Enter: "confirm", "?": "help" };
@@ -14,13 +15,25 @@ function reminder() {
 }
 
 export class Panel {
-  constructor(desk, onpick) {
+  constructor(desk, onpick, signal) {
     const { store, cursor } = desk;
-    this.review = new Review(store, cursor);
+    const host = {
+      path: (scope) => store.path(scope),
+      latest: (word) => store.latest(word),
+      onchange: (listener) => store.on("revision", listener),
+      place: () => cursor.word,
+      preview: (place) => cursor.jump(place),
+      visit(place) {
+        cursor.focus();
+        cursor.jump(place);
+      },
+    };
+    this.review = new Review(store, cursor, signal);
     this.panes = {
       word: { open: () => cursor.focus() },
       review: this.review,
-      search: searchPane(store, cursor),
+      search: searchPane(host),
+      consistency: consistencyPane(host, (reading) => this.show("search", reading)),
       history: historyPane(store, cursor),
     };
     const tab = (name) =>
@@ -39,12 +52,12 @@ export class Panel {
     );
   }
 
-  show(name) {
+  show(name, subject) {
     this.review.close();
     this.element.dataset.tab = name;
     for (const [other, tab] of this.tabs) tab.setAttribute("aria-selected", String(other === name));
     fill(this.pane, this.panes[name].element);
-    this.panes[name].open();
+    this.panes[name].open(subject);
   }
 
   focus() {

@@ -21,56 +21,66 @@ const looks = (word) =>
   ]);
 
 export class Reader {
-  /** The word under the cursor, drawn as the cursor holds it and not as the store has it. */
+  /** The word under the cursor, with any typed text as its form. */
   #pinned = null;
   #inSight = [];
   /** By page number: what it was last drawn from, and its `tiles` by the words' starts. */
   #drawn = new Map();
-  #glance = throttled(40, () => this.#inSight.forEach((number) => this.store.glance(number)));
+  #glance = throttled(40, () => this.#inSight.forEach((number) => this.store.pages.glance(number)));
   /** Fresh suggestions are fetched only when scrolling or deciding pauses. */
-  #loadSoon = debounced(200, () => this.#needed().forEach((number) => this.store.prefetch(number)));
+  #loadSoon = debounced(200, () => {
+    for (const number of this.#needed()) this.store.pages.prefetch(number);
+  });
 
   constructor(store, editor, signal) {
     Object.assign(this, { store, editor });
-    this.boxes = store.outline.map(() => h("section.page"));
-    this.sheets = h("div.sheets.interlinear", { lang: "hu" }, this.boxes, editor);
+    this.boxes = [];
+    this.sheets = h("div.sheets.interlinear", { lang: "hu" }, editor);
     const onscroll = () => this.#look();
     this.element = h("main.reader", { "aria-label": t("reader"), onscroll }, this.sheets);
     store.isNeeded = (number) => this.#needed().includes(number);
-    store.on("words", () => this.#draw());
+    store.on("document", () => this.#layOut());
     store.on("outdated", this.#loadSoon);
     const resizes = new ResizeObserver(() => this.#look());
     resizes.observe(this.element);
     signal.addEventListener("abort", () => resizes.disconnect());
   }
 
-  /** Call once the element is in the document. */
-  layOut() {
+  /** The editor stays in its place, and so keeps the focus. */
+  #layOut() {
+    for (const box of this.boxes) box.remove();
+    this.boxes = this.store.pages.outline.map(() => h("section.page"));
+    this.editor.before(...this.boxes);
+    this.#drawn.clear();
+    this.#pinned = null;
+    this.#inSight = [];
+    this.element.scrollTop = 0;
     const perRow = Math.max(3, this.sheets.clientWidth / ESTIMATE.word - 1);
-    this.store.outline.forEach(({ lines, progress }, index) => {
+    this.store.pages.outline.forEach(({ lines, progress }, index) => {
       const rows = lines * Math.ceil(progress.words / lines / perRow || 1);
       this.boxes[index].style.height = `${ESTIMATE.heading + rows * ESTIMATE.row}px`;
     });
   }
 
   pin(word) {
-    const turnedPage = word.page !== this.#pinned?.page;
+    const [isFirst, turnedPage] = [!this.#pinned, word.page !== this.#pinned?.page];
     this.#pinned = word;
     this.#draw();
+    if (isFirst) this.#look();
     if (!turnedPage) return;
-    this.store.prefetch(word.page + 1);
+    if (this.boxes[word.page]) this.store.pages.glance(word.page + 1);
     this.#loadSoon();
   }
 
   tileOf(word) {
-    const { start, page } = this.store.current(word) ?? word;
+    const { start, page } = this.store.pages.current(word) ?? word;
     return this.#drawn.get(page)?.tiles.get(start)?.element;
   }
 
   wordOf(element) {
     const start = Number(element.dataset.start);
     const page = this.boxes.indexOf(element.closest(".page")) + 1;
-    return this.store.current({ start, page });
+    return this.store.pages.current({ start, page });
   }
 
   /** Scrolls only when the word nears an edge, and then far enough to leave the text still. */
@@ -87,16 +97,16 @@ export class Reader {
   rowOf(word) {
     const top = (other) => this.tileOf(other)?.offsetTop;
     const level = top(word);
-    return this.store.words(word.page).filter((other) => top(other) === level);
+    return this.store.pages.words(word.page).filter((other) => top(other) === level);
   }
 
   /** The nearest word in the row above (-1) or below (1). */
   across(word, direction) {
-    const from = this.tileOf(word).getBoundingClientRect();
+    const from = (this.tileOf(word) ?? this.editor).getBoundingClientRect();
     const distance = (box) =>
       1000 * Math.abs(box.top - from.top) + Math.abs(box.left + box.right - from.left - from.right);
     return [word.page, word.page + direction]
-      .flatMap((number) => (this.#drawn.has(number) ? this.store.words(number) : []))
+      .flatMap((number) => (this.#drawn.has(number) ? this.store.pages.words(number) : []))
       .filter((other) => !isPunctuation(other))
       .map((other) => ({ other, box: this.tileOf(other).getBoundingClientRect() }))
       .filter(({ box }) => direction * (box.top - from.top) > from.height / 2)
@@ -143,7 +153,7 @@ export class Reader {
 
     const needed = this.#needed();
     for (const number of this.#drawn.keys()) if (!needed.includes(number)) this.#clear(number);
-    for (const number of needed) if (this.store.words(number)) this.#drawPage(number);
+    for (const number of needed) if (this.store.pages.words(number)) this.#drawPage(number);
 
     if (anchor.offsetTop !== top) this.element.scrollTop = scrollTop + anchor.offsetTop - top;
     this.placeEditor();
@@ -157,7 +167,7 @@ export class Reader {
   }
 
   #drawPage(number) {
-    const stored = this.store.words(number);
+    const stored = this.store.pages.words(number);
     const pinned = this.#pinned.page === number ? this.#pinned : null;
     const drawn = this.#drawn.get(number);
     if (drawn?.stored === stored && drawn.pinned === pinned) return;
@@ -179,7 +189,7 @@ export class Reader {
   }
 
   #fillPage(number, words, tiles) {
-    const labels = this.store.lines(number);
+    const labels = this.store.pages.lines(number);
     const lines = [...Map.groupBy(words, (word) => word.line)].map(([line, members]) =>
       h(
         "div.line",
@@ -192,7 +202,7 @@ export class Reader {
         ),
       ),
     );
-    const { label } = this.store.outline[number - 1];
+    const { label } = this.store.pages.outline[number - 1];
     const name = t("page.number", { number });
     const hasOwnLabel = label && label !== String(number);
     const heading = h("h2", {}, hasOwnLabel ? [label, h("span", {}, name)] : name);

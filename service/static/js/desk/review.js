@@ -1,96 +1,131 @@
 // The review queue. While it is open, each decision leads to the next word in the queue.
 
+import { persistently, request } from "../api.js";
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
-import { notify } from "../notices.js";
+import { located, occurrenceButton } from "../lists/occurrences.js";
 import { outbox } from "../outbox.js";
-import { debounced, turns } from "../timing.js";
-import { occurrenceButton } from "./occurrences.js";
+import { sleep, throttled } from "../timing.js";
+import { isSame } from "../words.js";
 
+const LOADED = 40;
 const SHOWN = 20;
+/** So many keep their order when the queue is ranked anew, since typing may run ahead to them. */
+const STEADY = 10;
 const PREFETCHED = 3;
+
+const idOf = ({ document, start }) => `${document}:${start}`;
+const isUndecided = ({ status, note }) => status === "suggested" && note == null;
 
 export class Review {
   isOpen = false;
   #items = [];
-  /** The starts of the words that the annotator passed over on this visit. */
+  /** The words that the annotator has passed over on this visit, and those decided. */
   #skipped = new Set();
-  #turn = turns();
+  #decided = new Set();
+  /** Spellings that were applied to all. A reply that is on its way may still list them. */
+  #applied = new Set();
+  #loading = null;
+  #loadSoon = throttled(2000, () => this.isOpen && this.#load().catch(() => {}));
 
-  constructor(store, cursor) {
+  constructor(store, cursor, signal) {
     Object.assign(this, { store, cursor, list: h("div") });
     this.element = h("div", {}, h("p.hint", {}, t("review.intro")), this.list);
-    store.on(
-      "saved",
-      debounced(400, () => this.isOpen && this.#load()),
-    );
+    outbox.addEventListener("added", ({ detail }) => this.#note(detail.entry), { signal });
+    store.on("revision", this.#loadSoon);
+    store.on("scope", () => this.isOpen && this.open());
     cursor.addEventListener("move", () => this.isOpen && this.#draw());
   }
 
   open() {
     this.isOpen = true;
     this.#items = [];
-    this.#skipped.clear();
+    this.#loading = null;
+    for (const set of [this.#skipped, this.#decided, this.#applied]) set.clear();
     fill(this.list, h("p.hint", {}, t("loading")));
     this.cursor.focus();
-    this.advance();
+    this.cursor.jump((isWanted) => this.#next(isWanted));
   }
 
   close() {
+    if (this.isOpen) this.cursor.typeahead.cancel();
     this.isOpen = false;
   }
 
-  skip() {
-    this.#skipped.add(this.cursor.word.start);
-    this.advance();
+  /** Leaves the cursor's word behind, decided or not. */
+  advance() {
+    const id = idOf(this.cursor.word);
+    if (!this.#decided.has(id)) this.#skipped.add(id);
+    this.cursor.jump((isWanted) => this.#next(isWanted));
   }
 
-  async advance() {
-    const from = this.cursor.word.start;
-    if (!this.#remaining().length) {
-      await outbox.emptied();
-      if (!(await this.#load()) || this.cursor.word.start !== from || this.cursor.editing) return;
+  /** The queue is empty only if the server says so after it has every step. */
+  async #next(isWanted) {
+    while (!this.#remaining().length && isWanted()) {
+      const isFinal = !outbox.waiting.length && !this.#loading;
+      await persistently(() => this.#load(), isWanted);
+      if (this.#remaining().length) break;
+      if (isFinal) throw new Error(t("review.done"));
+      await sleep(200);
     }
-    const [next] = this.#remaining();
-    if (next) this.cursor.go(next.word);
-    else notify(t("review.done"));
+    return this.#remaining()[0].word;
   }
 
-  /** The queue as last loaded, less what was decided or skipped since. */
+  #note({ step, patch }) {
+    for (const word of patch) this.#decided[isUndecided(word) ? "delete" : "add"](idOf(word));
+    if (step.action === "apply" && !step.words) this.#applied.add(patch[0].spelling);
+    if (this.isOpen) this.#draw();
+  }
+
+  /** Held keys were typed for the list as it stood, whatever others have decided since. */
   #remaining() {
-    return this.#items.filter(({ word }) => {
-      const { status, note } = this.store.current(word) ?? word;
-      return status === "suggested" && note == null && !this.#skipped.has(word.start);
-    });
+    const isFrozen = this.cursor.typeahead.hasKeys;
+    return this.#items.filter(
+      ({ word }) =>
+        !this.#decided.has(idOf(word)) &&
+        !this.#skipped.has(idOf(word)) &&
+        !this.#applied.has(word.spelling) &&
+        (isFrozen || isUndecided(this.store.latest(word))),
+    );
   }
 
-  /** Resolves to whether the queue is still wanted, and was loaded. */
-  async #load() {
-    const isLatest = this.#turn();
-    try {
-      const items = await this.store.get("queue", {
-        limit: Math.min(200, SHOWN + this.#skipped.size),
-      });
-      if (isLatest()) this.#items = items;
-      this.#draw();
-      return this.isOpen;
-    } catch (error) {
-      fill(this.list, h("p.error", { role: "alert" }, error.message));
-      return false;
-    }
+  #load() {
+    if (this.#loading) return this.#loading;
+    const settled = outbox.waiting.length ? [] : [...this.#applied];
+    const query = { limit: Math.min(500, LOADED + this.#skipped.size) };
+    const path = `${this.store.path()}/queue`;
+    const loading = request("GET", path, { query, timeout: 120_000 })
+      .then((items) => {
+        if (this.#loading !== loading) return;
+        const kept = this.#remaining().slice(0, this.cursor.typeahead.hasKeys ? Infinity : STEADY);
+        const isNew = ({ word }) => !kept.some((item) => item.word.spelling === word.spelling);
+        this.#items = [...kept, ...items.map(located).filter(isNew)];
+        for (const spelling of settled) this.#applied.delete(spelling);
+        this.#draw();
+      })
+      .finally(() => this.#loading === loading && (this.#loading = null));
+    return (this.#loading = loading);
   }
 
   #draw() {
-    const items = this.#remaining();
-    for (const { word } of items.slice(0, PREFETCHED)) this.store.prefetch(word.page);
+    const { store, cursor } = this;
+    const items = this.#remaining().slice(0, SHOWN);
+    if (items.length < SHOWN && this.#items.length >= LOADED) this.#loadSoon();
+    for (const { word } of items.slice(0, PREFETCHED)) {
+      store.open(word.document).then(
+        (pages) => pages.glance(word.page),
+        () => {},
+      );
+    }
     const row = (item) => {
       const gain = Math.round(10 * item.gain) / 10;
       const remark = t("review.item", { count: item.unchecked, gain });
-      const element = occurrenceButton(item, () => this.cursor.go(item.word), remark);
-      element.classList.toggle("current", item.word.start === this.cursor.word.start);
+      const shown = { ...item, word: store.latest(item.word) };
+      const element = occurrenceButton(shown, () => cursor.jump(item.word), remark);
+      element.classList.toggle("current", isSame(item.word, cursor.word));
       return element;
     };
-    const empty = h("p.hint", {}, t("review.done"));
-    fill(this.list, items.length ? h("ol.occurrences", {}, items.map(row)) : empty);
+    // Only the cursor's own request can tell that the queue is empty.
+    fill(this.list, h("ol.occurrences", {}, items.map(row)));
   }
 }

@@ -1,19 +1,14 @@
 // What the annotator can do to the words. Each step is drawn at once, as a patch of the words
 // that it will leave, and saved through the outbox.
-//
-// A word's revision is the key of the last step that changed it. The browser makes the keys, so
-// it can build on a step that the server has not seen yet.
 
 import { annotator } from "../annotator.js";
 import { t } from "../i18n.js";
 import { notify } from "../notices.js";
 import { newKey, outbox } from "../outbox.js";
-import { isChecked, isPunctuation } from "../words.js";
+import { isChecked, isOpen, isPunctuation, isSame, reference, uploaded } from "../words.js";
 
 const MOST_STEPS_REMEMBERED = 200;
 
-const reference = ({ start, revision }) => ({ start, revision });
-const uploaded = (word) => word.source ?? word.original;
 const length = (text) => [...text].length;
 
 /** A word whose suggestion is yet to come. */
@@ -24,7 +19,6 @@ const unchecked = (word, changes) => ({
   candidates: null,
   alternative: null,
   spelling: null,
-  provisional: true,
   ...changes,
 });
 
@@ -32,7 +26,7 @@ function decided(word, normalized) {
   const suggestion = isChecked(word) ? null : word.normalized;
   const kept = isChecked(word) && normalized === word.normalized;
   const status = kept ? word.status : normalized === suggestion ? "confirmed" : "edited";
-  return { ...word, normalized, status, annotator: annotator(), provisional: false };
+  return { ...word, normalized, status, annotator: annotator() };
 }
 
 export class Steps {
@@ -46,48 +40,46 @@ export class Steps {
   constructor(store, cursor) {
     Object.assign(this, { store, cursor });
     cursor.addEventListener("leave", () => this.choose(cursor.form));
-    store.on("saved", ({ entry, reply }) => this.#saved(entry.step, reply));
+    store.on("saved", ({ entry, reply }) => this.#saved(entry, reply));
     store.on("refused", () => {
       this.#stacks = { undo: [], redo: [] };
       this.#hasStepped = false;
-      cursor.renew();
     });
   }
 
   choose(form) {
-    this.#chooseAll([this.cursor.word], form);
+    this.#chooseAll([[this.cursor.word, form]]);
   }
 
-  /** Confirms the unchecked ones of `words` as they are drawn, and `form` at the cursor. */
-  confirm(words, form) {
-    const { word } = this.cursor;
-    const open = (other) =>
-      other.start !== word.start && !isChecked(other) && !isPunctuation(other);
-    this.#chooseAll([word, ...words.filter(open)], form);
+  /** Confirms as they are drawn those of `words` that are neither checked nor flagged. */
+  confirm(words) {
+    const { word, form, isDirty } = this.cursor;
+    const others = words.filter((w) => !isSame(w, word) && isOpen(w) && !isPunctuation(w));
+    const own = isDirty || isOpen(word) ? [[word, form]] : [];
+    this.#chooseAll([...own, ...others.map((other) => [other, other.normalized])]);
   }
 
-  #chooseAll(words, form) {
-    const changes = words
-      .map((word, index) => [word, decided(word, index ? word.normalized : form)])
-      .filter(([old, word]) => !isChecked(old) || old.normalized !== word.normalized);
-    if (!changes.length) return this.cursor.hold(words[0]);
-    const choices = changes.map(([old, { normalized, status }]) => ({
-      ...reference(old),
-      form: normalized,
-      status,
-    }));
-    const [before, after] = [0, 1].map((side) => changes.map((change) => change[side]));
-    this.#take({ action: "choose", words: choices }, before, after);
+  #chooseAll(choices) {
+    const news = choices.filter(([word, form]) => !isChecked(word) || word.normalized !== form);
+    if (!news.length) return this.cursor.reset();
+    const before = news.map(([word]) => word);
+    const after = news.map(([word, form]) => decided(word, form));
+    const words = before.map((word, index) => {
+      const { normalized: form, status } = after[index];
+      return { ...this.#reference(word), form, status };
+    });
+    this.#take({ action: "choose", words }, before, after);
   }
 
-  /** Gives `form` to the cursor's word and to `others`, or else to all unchecked ones like it. */
-  applyToAll(form, others) {
-    const { word } = this.cursor;
-    const like = (other) => word.spelling && other.spelling === word.spelling && !isChecked(other);
-    const before = (others ?? this.store.loadedWords().filter(like)).filter(
-      (other) => other.start !== word.start,
+  /** Gives `form` to `word` and to `others`, or else to all open ones like it in the scope. */
+  applyToAll(word, form, others) {
+    const like = (other) => word.spelling && other.spelling === word.spelling && isOpen(other);
+    const before = (others ?? this.store.pages.loadedWords().filter(like)).filter(
+      (other) => !isSame(other, word),
     );
-    const step = { action: "apply", word: reference(word), form, words: others?.map(reference) };
+    const words = others?.map((other) => ({ ...reference(other), document: other.document }));
+    const { scope } = this.store;
+    const step = { action: "apply", word: this.#reference(word), form, words, scope };
     // The server fits the capitals to each occurrence; until it answers, this stands in.
     const fitted = (other) =>
       other.normalized.toLowerCase() === form.toLowerCase() ? other.normalized : form;
@@ -99,9 +91,14 @@ export class Steps {
   join(end) {
     const first = this.cursor.word;
     const following = [first.page, first.page + 1]
-      .flatMap((number) => this.store.words(number) ?? [])
+      .flatMap((number) => this.store.pages.words(number) ?? [])
       .filter((word) => word.start >= first.end);
     const rest = end ? following.filter((word) => word.end <= end) : following.slice(0, 1);
+    const { pages } = this.store;
+    if (!rest.length && pages.outline[first.page] && !pages.words(first.page + 1)) {
+      const load = (isWanted) => pages.ready(first.page + 1, isWanted);
+      return this.cursor.typeahead.during(load, () => this.join(end));
+    }
     if (!rest.length) return notify(t("join.last"));
     const words = [first, ...rest];
     const across = (text) =>
@@ -118,8 +115,7 @@ export class Steps {
   }
 
   /** `at` counts the code points of the first part. */
-  split(at) {
-    const { word } = this.cursor;
+  split(word, at) {
     const step = { action: "split", word: reference(word), at };
     const cut = (text, place) => {
       const letters = [...text];
@@ -149,18 +145,13 @@ export class Steps {
   }
 
   /** A null note removes the flag. */
-  flag(note) {
-    const { word } = this.cursor;
+  flag(word, note) {
     this.#take({ action: "flag", word: reference(word), note }, [word], [{ ...word, note }]);
   }
 
-  transcribe(original) {
-    const { word } = this.cursor;
-    const source = uploaded(word);
-    const corrected = { original, spelling: null, source: source === original ? null : source };
-    const after = isChecked(word)
-      ? { ...word, ...corrected, candidates: null }
-      : unchecked(word, corrected);
+  transcribe(word, original) {
+    const source = uploaded(word) === original ? null : uploaded(word);
+    const after = unchecked(word, { original, source, normalized: original });
     this.#take({ action: "transcribe", word: reference(word), original }, [word], [after]);
   }
 
@@ -168,26 +159,30 @@ export class Steps {
     this.#remember(this.#sendUnseen({ action: "accept", confidence }));
   }
 
-  /** `action` is "undo" or "redo". */
+  /** `action` is "undo" or "redo". The step may have been taken in another document. */
   revert(action) {
     const last = this.#stacks[action].pop();
     const opposite = this.#stacks[action === "undo" ? "redo" : "undo"];
     if (last?.before) {
-      const key = this.#send({ action, step: last.key }, last.after, last.before);
-      opposite.push({ key, before: last.after, after: last.before });
-      this.cursor.go(last.before[0]);
+      const { key, before, after, document } = last;
+      opposite.push(this.#send({ action, step: key }, after, before, document));
+      this.cursor.go(before[0]);
     } else if (!last && action === "redo" && this.#hasStepped) {
       notify(t("step.no.redo"));
     } else {
-      opposite.push(this.#sendUnseen({ action }));
+      opposite.push(this.#sendUnseen({ action }, last?.document));
     }
   }
 
+  /** Keys that were typed ahead did not see what someone else had decided for the word. */
+  #reference(word) {
+    const isUnseen = this.cursor.typeahead.isReplaying && word.annotator !== annotator();
+    return reference(isUnseen ? { ...word, status: "suggested" } : word);
+  }
+
   #take(step, before, after) {
-    const key = this.#send(step, before, after);
-    this.#remember({ key, before, after });
-    const { word } = this.cursor;
-    this.cursor.hold(after[0].start === word.start ? { ...after[0], revision: key } : word);
+    this.#remember(this.#send(step, before, after));
+    this.cursor.reset();
   }
 
   #remember(taken) {
@@ -195,36 +190,35 @@ export class Steps {
     this.#hasStepped = true;
   }
 
-  #sendUnseen(step) {
-    const key = this.#send(step, [], []);
+  #sendUnseen(step, home) {
+    const { key, document } = this.#send(step, [], [], home);
     this.#unseen.add(key);
-    return { key };
+    return { key, document };
   }
 
-  #send(request, before, after) {
+  #send(request, before, after, document = this.store.pages.id) {
     const key = newKey();
     const patch = after.map((word) => ({ ...word, revision: key }));
-    const seen = before.map(({ start, end, original }) => ({ start, end, original }));
     const step = { ...request, key, annotator: annotator() };
-    outbox.add({ document: this.store.id, step, seen, patch });
-    return key;
+    outbox.add({ document, step, seen: before, patch });
+    return { key, document, before, after };
   }
 
-  #saved({ action, key }, { step, skipped }) {
+  #saved({ document: home, step: { action, key } }, { step, skipped, elsewhere }) {
     const unseen = this.#unseen.delete(key);
     if (skipped) notify(t("step.skipped", { count: skipped }), { problem: true });
     if (action === "apply" || action === "accept") {
-      notify(t(`step.${action}`, { count: step.words }));
+      notify(t(`step.${action}`, { count: step.words + elsewhere }));
     }
-    if (!step) notify(t(`step.no.${action}`));
+    if (!step && unseen) notify(t(`step.no.${action}`));
     // The server keeps no such step on its stacks.
     if (!step || (action === "accept" && !step.words)) this.#drop(key);
-    if (unseen || action === "apply") this.store.refreshOutline().catch(() => {});
+    if (unseen || action === "apply") this.store.pages?.refreshOutline().catch(() => {});
 
+    const { editing, typeahead } = this.cursor;
     const hasGoneOn = outbox.waiting.length || document.querySelector("dialog[open]");
-    if (!(unseen || skipped) || hasGoneOn || this.cursor.editing) return;
-    if (action === "accept" || step?.start == null) this.cursor.renew();
-    else this.cursor.go({ start: step.start });
+    if (!unseen || hasGoneOn || editing || typeahead.isActive || action === "accept") return;
+    if (step?.start != null) this.cursor.go({ document: home, start: step.start });
   }
 
   #drop(key) {

@@ -1,117 +1,86 @@
-// The list of documents, and the place to drop a new one.
+// The collections: one of them at a time, with its documents, its search and its consistency list.
 
 import { request } from "../api.js";
 import { askText } from "../dialogs.js";
-import { button, fill, h, icon, iconButton } from "../dom.js";
-import { dateAndTime, t } from "../i18n.js";
-import { notify, report } from "../notices.js";
-import { progressMeter, progressText } from "../progress.js";
-import { addDocuments, readingOptions } from "./upload.js";
+import { fill, h, iconButton } from "../dom.js";
+import { askCollectionExport } from "../export.js";
+import { t } from "../i18n.js";
+import { consistencyPane } from "../lists/consistency.js";
+import { searchPane } from "../lists/search.js";
+import { report } from "../notices.js";
+import { recall, remember } from "../preferences.js";
+import { collectionName, documentsPane } from "./documents.js";
 
-export function library(signal) {
-  const list = h("div");
+const FIRST = 1;
+
+export function library(wanted, signal) {
+  let id = wanted || recall("collection") || FIRST;
+  let collections = [];
+  const choice = h("select.script", {
+    "aria-label": t("collection.label"),
+    onchange: () => open(Number(choice.value)),
+  });
 
   async function refresh() {
-    try {
-      const [present, deleted] = await Promise.all(
-        [false, true].map((deleted) => request("GET", "documents", { query: { deleted } })),
-      );
-      fill(
-        list,
-        present.length
-          ? h("ul.documents", {}, present.map(row))
-          : h("p.hint", {}, t("library.empty")),
-        deleted.length > 0 &&
-          h(
-            "details.deleted",
-            {},
-            h("summary", {}, t("library.deleted", { count: deleted.length })),
-            h("ul.documents", {}, deleted.map(deletedRow)),
-          ),
-      );
-    } catch (error) {
-      fill(list, h("p.error", { role: "alert" }, error.message));
-    }
+    collections = await request("GET", "collections");
+    if (!collections.some((each) => each.id === id)) id = FIRST;
+    remember("collection", id);
+    const option = (each) =>
+      h("option", { value: each.id, selected: each.id === id }, collectionName(each));
+    fill(choice, collections.map(option));
+    return collections;
   }
 
-  const update = ({ id }, json) =>
-    request("PATCH", `documents/${id}`, { json }).then(refresh, report);
-
-  async function rename(document) {
-    const labels = { title: t("library.rename"), label: t("library.name") };
-    const name = await askText({ ...labels, value: document.name, maxlength: 200 });
-    if (name) update(document, { name });
+  async function open(other) {
+    id = other;
+    history.replaceState(null, "", `#/collections/${id}`);
+    show("documents");
   }
 
-  async function remove(document) {
-    await request("DELETE", `documents/${document.id}`);
-    const actions = { [t("command.undo")]: () => update(document, { deleted: false }) };
-    notify(t("library.removed", { name: document.name }), { actions });
-    refresh();
+  async function name(title, method, path, value) {
+    const given = await askText({ title, label: t("library.name"), value, maxlength: 200 });
+    if (given)
+      await request(method, path, { json: { name: given } }).then(({ id }) => open(id), report);
   }
 
-  function row(document) {
-    const { id, name, progress, changed } = document;
-    const facts = [
-      t("count.words", { count: progress.words }),
-      t("count.pages", { count: document.pages }),
-      dateAndTime(changed),
-    ];
-    return h(
-      "li",
-      {},
-      h(
-        "a",
-        { href: `#/documents/${id}` },
-        h("strong.script", {}, name),
-        h("small", {}, facts.join(" · ")),
-        progressMeter(progress),
-        h("small", {}, progressText(progress)),
-      ),
-      iconButton("pen", `${t("library.rename")}: ${name}`, () => rename(document)),
-      iconButton("trash", `${t("library.delete")}: ${name}`, () => remove(document).catch(report)),
-      document.notes.length > 0 &&
-        h(
-          "details.notes",
-          {},
-          h("summary", {}, t("library.notes", { count: document.notes.length })),
-          document.notes.map((note) => h("p", { lang: "en" }, note)),
-        ),
-    );
-  }
-
-  function deletedRow(document) {
-    const restore = button(t("library.restore"), () => update(document, { deleted: false }));
-    return h("li", {}, h("span.script", {}, document.name), restore);
-  }
-
-  refresh();
-  const heading = h("h2", {}, t("library.title"));
-  return h("section.card.library", {}, heading, dropZone(refresh, signal), list);
-}
-
-function dropZone(onadded, signal) {
-  const options = readingOptions();
-  const add = (files) => addDocuments([...files], options.values()).then(onadded);
-  const picker = h("input.visually-hidden", {
-    type: "file",
-    multiple: true,
-    onchange: () => {
-      add(picker.files);
-      picker.value = "";
-    },
-  });
-  const text = [h("strong", {}, t("library.drop")), h("small", {}, t("library.formats"))];
-  const zone = h("label.drop-zone", {}, picker, icon("upload"), text);
-  const light = (on) => zone.classList.toggle("lit", on);
-  const ondrop = (event) => {
-    light(false);
-    add(event.dataTransfer.files);
+  const host = {
+    path: () => `collections/${id}`,
+    latest: (word) => word,
+    onchange: () => {},
+    visit: ({ document, start }) => (location.hash = `#/documents/${document}/${start}`),
   };
-  addEventListener("dragover", (event) => light(event.dataTransfer.types.includes("Files")), {
-    signal,
-  });
-  addEventListener("dragleave", () => light(false), { signal });
-  addEventListener("drop", ondrop, { signal });
-  return [zone, h("details", {}, h("summary", {}, t("upload.options")), options.element)];
+  const panes = {
+    documents: documentsPane(() => id, refresh, signal),
+    search: searchPane(host),
+    consistency: consistencyPane(host, (reading) => show("search", reading)),
+  };
+  const tab = (pane) =>
+    h("button", { type: "button", role: "tab", onclick: () => show(pane) }, t(`tab.${pane}`));
+  const tabs = new Map(Object.keys(panes).map((pane) => [pane, tab(pane)]));
+  const body = h("div", { role: "tabpanel" });
+
+  function show(pane, subject) {
+    for (const [other, each] of tabs) each.setAttribute("aria-selected", String(other === pane));
+    fill(body, panes[pane].element);
+    panes[pane].open(subject);
+  }
+
+  const present = () => choice.selectedOptions[0]?.textContent;
+  const bar = h(
+    "div.collection",
+    {},
+    choice,
+    iconButton("pen", t("collection.rename"), () =>
+      name(t("collection.rename"), "PATCH", host.path(), present()),
+    ),
+    iconButton("download", t("collection.export"), () => askCollectionExport(id)),
+    iconButton("plus", t("collection.new"), () => name(t("collection.new"), "POST", "collections")),
+  );
+  show("documents");
+  const heading = h("h2", {}, t("collection.label"));
+  const tablist = h("div.tabs", { role: "tablist" }, [...tabs.values()]);
+  return {
+    element: h("section.card.library", {}, heading, bar, tablist, body),
+    collection: () => id,
+  };
 }

@@ -1,23 +1,72 @@
 // The front page's box: paste a text and see it normalized. Nothing is stored.
 
+import { annotator, ensureName } from "../annotator.js";
 import { request } from "../api.js";
 import { button, fill, h } from "../dom.js";
 import { t } from "../i18n.js";
-import { notify, report } from "../notices.js";
+import { notify } from "../notices.js";
+import { newKey, outbox } from "../outbox.js";
 import { debounced, turns } from "../timing.js";
-import { candidateList, isPunctuation, legend, oneLine, stateBadge, tile } from "../words.js";
+import {
+  candidateList,
+  isPunctuation,
+  legend,
+  oneLine,
+  overlaps,
+  reference,
+  stateBadge,
+  tile,
+} from "../words.js";
 import { popover } from "./popover.js";
-import { addDocument } from "./upload.js";
+import { addDocuments } from "./upload.js";
 
 const SAMPLE = `Vala egy zegen ember az varoſban, kÿnek harom leanÿa vala.
 Es monda o̗ nekÿk: zeretem az igaſſagot, mert ygen nagÿ kenÿo̗ru̇leteſſeg az.`;
 /** A longer text is better read as a document, which is drawn page by page. */
 const MOST_CHARACTERS = 10_000;
 
-/** Outlives the view, so that changing the language keeps the text. */
+/** These outlive the view, so that changing the language keeps the text and the picked units. */
 let draft = "";
+let picks = [];
 
-export function trial() {
+/** A pick moves with its word as the text is edited around it, and goes if the word is edited. */
+function edit(text) {
+  const [old, now] = [[...draft], [...text]];
+  const shortest = Math.min(old.length, now.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && old[head] === now[head]) head++;
+  while (tail < shortest - head && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const shift = now.length - old.length;
+  picks = picks.flatMap((pick) => {
+    if (pick.end <= head) return [pick];
+    const moved = { ...pick, start: pick.start + shift, end: pick.end + shift };
+    return pick.start >= old.length - tail ? [moved] : [];
+  });
+  draft = text;
+}
+
+const pickOf = (unit) => picks.find(({ start, end }) => start === unit.start && end === unit.end);
+
+/** The collection may have taught other word boundaries, so each picked word is cut out first. */
+function savePicks(document, picked) {
+  const add = (step, seen) => {
+    const signed = { ...step, key: newKey(), annotator: annotator() };
+    outbox.add({ document, step: signed, seen, patch: [] });
+  };
+  const words = picked.map((pick) => ({
+    ...pick,
+    document,
+    revision: "",
+    note: null,
+    status: "suggested",
+  }));
+  for (const { start, end } of words) add({ action: "recut", start, end }, []);
+  const choice = (word) => ({ ...reference(word), form: word.normalized });
+  if (words.length) add({ action: "choose", words: words.map(choice) }, words);
+}
+
+export function trial(collection) {
+  let shownPicks = () => [];
   const turn = turns();
   const output = h("div.trial-output");
   const box = h("textarea.script", {
@@ -28,22 +77,28 @@ export function trial() {
     placeholder: t("trial.placeholder"),
     oninput: debounced(200, normalize),
   });
-  const keep = button(t("trial.keep"), () => {
+  box.addEventListener("input", () => edit(box.value));
+  const keep = button(t("trial.keep"), async () => {
+    keep.disabled = true;
+    const picked = shownPicks();
+    if (picked.length) await ensureName();
     const firstWords = box.value
       .trim()
       .slice(0, 60)
       .split(/[\s/\\.]+/, 4)
       .join(" ");
-    addDocument(new File([box.value], `${firstWords.toWellFormed()}.txt`), { from: "text" });
+    const file = new File([box.value], `${firstWords.toWellFormed()}.txt`);
+    const [added] = await addDocuments([file], collection(), { from: "text" });
+    if (added) savePicks(added.id, picked);
+    keep.disabled = false;
   });
   const sample = button(t("trial.sample"), () => {
-    box.value = SAMPLE;
+    edit((box.value = SAMPLE));
     normalize();
   });
 
   async function normalize() {
     const isLatest = turn();
-    draft = box.value;
     keep.disabled = !draft.trim();
     if (keep.disabled) return fill(output, h("p.hint", {}, t("trial.empty")));
     const text = [...draft].slice(0, MOST_CHARACTERS).join("");
@@ -51,7 +106,14 @@ export function trial() {
       const json = { text, n: 9, explain: true };
       const { units } = await request("POST", "normalize", { json });
       const cut = text !== draft && h("p.hint", {}, t("trial.cut"));
-      if (isLatest()) fill(output, cut, result([...text], units));
+      if (!isLatest() || !draft.startsWith(text)) return;
+      for (const unit of units) {
+        if (pickOf(unit))
+          Object.assign(unit, { normalized: pickOf(unit).normalized, status: "confirmed" });
+      }
+      shownPicks = () =>
+        picks.filter((pick) => units.some((unit) => unit.original === pick.original));
+      fill(output, cut, result([...text], units));
     } catch (error) {
       if (isLatest()) fill(output, h("p.error", { role: "alert" }, error.message));
     }
@@ -84,6 +146,11 @@ function result(letters, units) {
     const onpick = (form) => {
       details.hide();
       Object.assign(unit, { normalized: form, status: "confirmed" });
+      const { start, end, original } = unit;
+      picks = [
+        ...picks.filter((pick) => !overlaps(pick, unit)),
+        { start, end, original, normalized: form },
+      ];
       tiles[index].replaceWith((tiles[index] = draw(index)));
       tiles[index].focus();
     };
@@ -104,7 +171,10 @@ function result(letters, units) {
 
   async function copy() {
     const plain = units.map((unit, index) => gapBefore(index) + unit.normalized).join("");
-    await navigator.clipboard.writeText(plain).then(() => notify(t("trial.copied")), report);
+    await navigator.clipboard.writeText(plain).then(
+      () => notify(t("trial.copied")),
+      () => notify(t("trial.uncopied"), { problem: true }),
+    );
   }
 
   const copier = navigator.clipboard && button(t("trial.copy"), copy, ".quiet");
