@@ -90,9 +90,8 @@ class Walk:
     def click(self) -> None:
         if not self.in_queue:
             self._arrive()
-            tiles = self.desk.page.locator(
-                ".page:has([aria-current]) .word:not([aria-current]) > *"
-            )
+            others = ".word:not([aria-current], [data-state=punctuation])"
+            tiles = self.desk.page.locator(f".page:has([aria-current]) {others} > *")
             tiles.nth(self.random.randrange(tiles.count())).click()
 
     def colleague(self) -> None:
@@ -102,6 +101,7 @@ class Walk:
         document, start = self._arrive()
         manuscript, listed = self.documents[document], self.desk.listed() * self.in_queue
         words = [w for w in manuscript.words(suggest=False) if (document, w["start"]) not in listed]
+        words = [word for word in words if word["kind"] != "punctuation"]
         word = self.random.choice(sorted(words, key=lambda w: abs(w["start"] - start))[:8])
         action, fields = self.random.choice(
             [
