@@ -25,14 +25,16 @@ from normalizer.model import Model
 from normalizer.numeric.sequences import Array, owners
 from normalizer.options import Options
 from normalizer.output.units import Kept
-from normalizer.ranking.nbest import IS_UNCHANGED, NBest
+from normalizer.ranking.nbest import IS_ANALYSED, IS_UNCHANGED, NBest
 from normalizer.text.keys import modern_key, original_keys
 
 _STAYS_IN_MODERN_TEXT = 0.7
+_PROBABLE = 0.4
 _IF_OLD_SPELLING = 3
 """A word that a known old spelling explains is a name only if that is all but certain."""
 _AGAINST_JOINS = 2.5
-"""The log odds against joining words of a text whose word boundaries are probably today's."""
+"""The log odds against joining words of a text whose word boundaries are probably today's, and
+against joining a word that has been explained by itself."""
 
 
 class Findings(NamedTuple):
@@ -43,6 +45,8 @@ class Findings(NamedTuple):
     """The chance that it is in another language."""
     is_unresolved: Array
     """It is an abbreviation of unknown meaning."""
+    is_expanded: Array
+    """A table or a taught stem says what it is."""
     modernity: Array
 
     def joinable(self, joinable: Array) -> Array:
@@ -60,7 +64,7 @@ class Safeguards:
         """`marked` are the written words that the source marks as names."""
         model, word = self.model, words.passage.word
         nothing = np.zeros(len(word))
-        found = Findings(no_names(nbest, len(word)), nothing, nothing > 0, nothing)
+        found = Findings(no_names(nbest, len(word)), nothing, nothing > 0, nothing > 0, nothing)
         if self.options.ranking == "channel":
             return found
         is_open = ~self._is_given(nbest)[word]
@@ -76,12 +80,16 @@ class Safeguards:
             found = found._replace(foreign=foreign)
         if model.abbreviations:
             is_short = model.abbreviations.unresolved(nbest)[word] | initials(words, is_capital)
-            found = found._replace(is_unresolved=is_short & is_open & (found.foreign < 0.5))
+            found = found._replace(
+                is_unresolved=is_short & is_open & (found.foreign < 0.5),
+                is_expanded=(_has_least(nbest) & ~nbest.is_seen())[word],
+            )
         return found._replace(modernity=how_modern(nbest, words.passage, self.adaptation))
 
     def against_joins(self, found: Findings) -> Array:
         """The log odds to take from a span that starts at each word."""
-        return _AGAINST_JOINS * (found.modernity > WHOLLY_MODERN) * bool(self.model.archaisms)
+        is_modern = (found.modernity > WHOLLY_MODERN) & bool(self.model.archaisms)
+        return _AGAINST_JOINS * (is_modern | found.is_expanded | np.roll(found.is_expanded, -1))
 
     def overrule(
         self, found: Findings, nbest: NBest, posteriors: Posteriors, units: Spans
@@ -90,9 +98,11 @@ class Safeguards:
         modernity, stays = found.modernity[units.start], np.zeros(len(units.word))
         is_name = found.names.chance[units.start] * is_single
         is_open = (modernity > MOSTLY_MODERN) & ~is_given & is_single
-        if self.model.archaisms and is_open.any():
+        # An old spelling that would stay is worth mending in a text of any age.
+        may_be_old = is_open | (_would_stay(nbest, posteriors) & ~is_given & is_single)
+        if self.model.archaisms and may_be_old.any():
             posteriors, is_old = self.model.archaisms.applied(
-                nbest, posteriors, units.word, is_open
+                nbest, posteriors, units.word, may_be_old
             )
             is_name[is_old] **= _IF_OLD_SPELLING
             is_rare = is_open & ~is_old & (modernity > WHOLLY_MODERN)
@@ -149,6 +159,13 @@ class Safeguards:
                 original_keys(marked),
             )
         return self.model.names.find(self.model.search, nbest, words, is_capital, capitals)
+
+
+def _would_stay(nbest: NBest, posteriors: Posteriors) -> Array:
+    """Whether each unit would probably be left as it is written, though that is no word."""
+    features = nbest.features[posteriors.candidate]
+    is_strange = features[:, IS_UNCHANGED] * (features[:, IS_ANALYSED] == 0)
+    return np.add.reduceat(posteriors.probability * is_strange, posteriors.first[:-1]) > _PROBABLE
 
 
 def _has_least(nbest: NBest) -> Array:

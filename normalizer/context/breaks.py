@@ -85,7 +85,8 @@ def mend_breaks(
         )
         keys, word = numbered(map(str.__add__, left, right))
         whole = rank(keys)
-        evidence = word_likelihood(search, whole)[word] - apart[tried] - apart[tried + 1]
+        evidence = word_likelihood(search, whole, may_split=False)[word]
+        evidence -= apart[tried] + apart[tried + 1]
         evidence = _TRUST * evidence + (breaks.odds(search, left, right) if breaks else 0)
         evidence -= _BETWEEN_WORDS * (is_whole[tried] & is_whole[tried + 1])
         return whole, word, np.clip(evidence, -30, 30)

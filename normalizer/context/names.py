@@ -26,7 +26,7 @@ from normalizer.ranking.search import Search
 from normalizer.source.ngram import NgramModel, score_strings
 from normalizer.text.keys import original_key
 
-_ODDS = -1.8
+_ODDS = -1.1
 """The log odds of a new name, among unseen spellings whose capitals mean nothing."""
 _IF_KNOWN_NAME, _REGULAR = -1.1, -6.0
 """For each unit of the log count of a known name that the spelling is a regular one of."""

@@ -18,7 +18,7 @@ from .documents import StoredDocument
 from .edits import Changes, changes_for
 from .lemmas import with_lemmas
 from .records import Change, Step, Word, now
-from .stale import mark_stale
+from .stale import is_news, mark_stale
 
 _STEP_COLUMNS = "id, key, action, annotator, time, words, start, original, normalized"
 _read_words = msgspec.json.Decoder(tuple[Word, ...], strict=False).decode
@@ -184,12 +184,9 @@ def _record(
     )
     document.revision = step.id
 
-    # Repeating a correction, as with every `es`, changes too little to rescore its occurrences for.
-    stale = {word.spelling for word in old if word.training_pair}
-    stale.update(word.spelling for word in new if word.status == "suggested")
-    stale.update(
-        word.spelling for word in new if word.training_pair and not document.words.teaches(word)
-    )
+    stale: dict[str, str | None] = {word.spelling: None for word in old if word.training_pair}
+    stale |= {word.spelling: None for word in new if word.status == "suggested"}
+    stale |= {w.spelling: w.normalized for w in new if w.training_pair and is_news(document, w)}
     mark_stale(connection, document.collection, stale)
     document.words.replace(old, new)
     return step

@@ -91,7 +91,7 @@ def _import(workbench: Workbench, source: Source, reading: Reading, key: str) ->
             connection.execute("UPDATE documents SET state = 'present' WHERE id = ?", (document,))
             stored = StoredDocument(connection, document)
             checked = stored.words.select(CHECKED_WORDS)
-            mark_stale(connection, reading.collection, {word.spelling for word in checked})
+            mark_stale(connection, reading.collection, {w.spelling: w.normalized for w in checked})
             summary = stored.summary()
     except Exception:
         with suppress(StorageError), workbench.database.write() as connection:

@@ -82,6 +82,7 @@ CREATE TABLE stale_spellings (
     collection INTEGER NOT NULL REFERENCES collections,
     spelling TEXT NOT NULL,
     revision INTEGER NOT NULL,
+    form TEXT,  -- that was taught, if one was; a word that has it already needs no rescoring
     PRIMARY KEY (collection, spelling)
 ) WITHOUT ROWID;
 

@@ -1,21 +1,16 @@
 """The spellings whose stored suggestions a step has outdated most: those that it taught."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Mapping
 from sqlite3 import Connection
 from typing import Any
 
+from .documents import StoredDocument
+from .keys import search_term
+from .records import Word
 from .scope import Located, Scope
 from .words import UNDECIDED
 
-_SETTLED_CONFIDENCE = 0.95
-
-# Most choices only confirm a common word's suggestion, and its thousands can then wait.
-_IS_SETTLED = f"""confidence >= {_SETTLED_CONFIDENCE} AND (
-    SELECT min(form) = max(form) AND min(form) = (SELECT form FROM entries WHERE id = words.entry)
-    FROM entries JOIN counts ON counts.entry = id
-    WHERE entries.spelling = words.spelling AND collection = :collection AND checked
-) IS 1"""
 _IS_BEHIND = """max(scored_at, (
     SELECT scored_at FROM pages WHERE pages.document = words.document AND number = page
 )) < (
@@ -24,12 +19,25 @@ _IS_BEHIND = """max(scored_at, (
 )"""
 
 
-def mark_stale(connection: Connection, collection: int, spellings: Iterable[str]) -> None:
+def mark_stale(connection: Connection, collection: int, forms: Mapping[str, str | None]) -> None:
+    """`forms` has the form that each spelling was taught, or None if it has only lost one."""
     connection.executemany(
         "INSERT OR REPLACE INTO stale_spellings"
-        " SELECT id, ?, revision FROM collections WHERE id = ?",
-        ((spelling, collection) for spelling in spellings),
+        " SELECT id, ?, revision, ? FROM collections WHERE id = ?",
+        ((spelling, form and search_term(form), collection) for spelling, form in forms.items()),
     )
+
+
+def is_news(document: StoredDocument, word: Word) -> bool:
+    """Repeating a lesson, as with every `es`, changes too little to rescore its occurrences for.
+    A correction is news to its own document even if another has had it."""
+    if word.status == "edited":
+        return not document.words.teaches(word)
+    return not document.connection.execute(
+        "SELECT 1 FROM entries CROSS JOIN counts ON entry = id"
+        " WHERE spelling = ? AND form = ? AND collection = ? AND checked",
+        (word.spelling, search_term(word.normalized), document.collection),
+    ).fetchone()
 
 
 def stale_spellings(scope: Scope, entries: str | None, values: dict[str, Any]) -> list[str]:
@@ -46,9 +54,11 @@ def stale_spellings(scope: Scope, entries: str | None, values: dict[str, Any]) -
 def stale_words(scope: Scope, spellings: list[str], limit: int) -> list[Located]:
     """The undecided words of these spellings that have not been rescored since they were taught."""
     spelled = """entry IN (
-        SELECT id FROM entries WHERE spelling IN (SELECT value FROM json_each(:spellings))
+        SELECT id FROM stale_spellings AS stale CROSS JOIN entries USING (spelling)
+        WHERE collection = :collection AND entries.form IS NOT stale.form
+            AND spelling IN (SELECT value FROM json_each(:spellings))
     )"""
-    condition = f"{spelled} AND {UNDECIDED} AND {_IS_BEHIND} AND NOT ({_IS_SETTLED})"
+    condition = f"{spelled} AND {UNDECIDED} AND {_IS_BEHIND}"
     values = {"collection": scope.collection, "spellings": json.dumps(spellings)}
     return scope.select(condition, values, by_entry=True, limit=limit)
 

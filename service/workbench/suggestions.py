@@ -33,7 +33,7 @@ CANDIDATES = 9
 """One for each digit key."""
 
 _PAGES_PER_BATCH = 10
-_CATCH_UP_WORDS, _CATCH_UP_DOCUMENTS = 1_000, 25
+_CATCH_UP_WORDS, _CATCH_UP_DOCUMENTS = 1_000, 8
 
 
 def with_suggestion(word: Word, unit: Unit) -> Word:

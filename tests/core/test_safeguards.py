@@ -185,3 +185,12 @@ def test_overruling_keeps_each_words_probabilities_in_proportion():
     )
     mixed = posteriors.mixed(np.array([0.5, 0]), np.array([0, 1, 1, 0]))
     assert mixed.probability == pytest.approx([0.4, 0.55, 0.7, 0.2])
+
+
+def test_two_words_around_a_line_end_are_not_taken_for_one_that_splits(nz):
+    units = nz.normalize("az zegeny iobagyok\nkeonyeorgenek az kiralynak").units
+    assert [unit.original for unit in units[2:4]] == ["iobagyok", "keonyeorgenek"]
+
+
+def test_an_abbreviation_is_not_joined_into_another_word(nz):
+    assert nz.normalize("az wr, ew naga, tugÿa").text == "az úr, ő nagysága, tudja"
