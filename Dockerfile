@@ -1,11 +1,11 @@
-FROM python:3.11-slim-bookworm AS build
+FROM python:3.15-slim AS build
 
 # KenLM is compiled from source. Debian's versions are not pinned, so that rebuilds get its fixes.
 # hadolint ignore=DL3008
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends g++ \
     && rm -rf /var/lib/apt/lists/* \
-    && pip install --no-cache-dir uv==0.14.0
+    && pip install --no-cache-dir uv==0.14.1
 
 WORKDIR /src
 COPY pyproject.toml uv.lock LICENSE ./
@@ -18,7 +18,7 @@ COPY models models
 RUN uv sync --frozen --no-dev --extra hunspell --no-editable
 
 
-FROM python:3.11-slim-bookworm
+FROM python:3.15-slim
 
 # hadolint ignore=DL3008
 RUN apt-get update \

@@ -6,13 +6,11 @@ import re
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
 from numba.core import event
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Reordering lets sums vectorize. Infinities keep their meaning: scores use -inf.
 _ARITHMETIC = {"reassoc", "contract", "nsz", "arcp"}
@@ -25,7 +23,7 @@ unsigned = cast(Callable[[Any], int], np.uint32)
 """An index so cast spares Numba's check for negative ones, which shows in the hottest loops."""
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. It may allocate arrays."""
     # Numba notices edits only to a kernel's own file, yet compiles its callees into it.
     function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
@@ -35,7 +33,7 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def routine(function: Function) -> Function:
+def routine[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call.
 
     It cannot allocate, and in return skips the atomic reference counting of its arrays, which
@@ -44,12 +42,12 @@ def routine(function: Function) -> Function:
     return cast(Function, _called_by_kernels()(function))
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """A `routine` so small that passing its arguments would cost more than its work."""
     return cast(Function, _called_by_kernels(forceinline=True)(function))
 
 
-def expanded(function: Function) -> Function:
+def expanded[Function: Callable[..., Any]](function: Function) -> Function:
     """A function that is copied into each caller, and so may return a view of an array."""
     return cast(Function, _compile(inline="always")(function))
 

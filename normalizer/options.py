@@ -94,7 +94,7 @@ OPTIONS: dict[str, tuple[Any, Option]] = {
 """The type and the declaration of each option, by its name."""
 
 
-def _check(options: "Options") -> None:
+def _check(options: Options) -> None:
     for name, (kind, option) in OPTIONS.items():
         value = getattr(options, name)
         if option.bounds:

@@ -64,7 +64,7 @@ class Unit(Struct, frozen=True, gc=False):
     """The word stands in a passage in another language, and is left unchanged."""
     doubtful: bool = False
     """The confidence is low, or the word has brackets whose meaning was not given."""
-    alternative: "tuple[Unit, ...]" = ()
+    alternative: tuple[Unit, ...] = ()
     """The word boundaries that lost: the separate words of a joined unit, or the one unit that
     this word would make with the words after it."""
     words: tuple[AnalysedWord, ...] | None = None

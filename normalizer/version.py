@@ -3,12 +3,12 @@
 import functools
 import hashlib
 from pathlib import Path
+lazy from importlib.metadata import version
 
 _NOT_DECIDING = {"service", "models", "cli", "training", "evaluation"}
 
 
 def release() -> str:
-    from importlib.metadata import version  # Slow to import, and `--help` does not need it.
 
     return version("old-hungarian-normalizer")
 

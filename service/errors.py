@@ -36,7 +36,7 @@ class Problem(Struct):
     parameters: dict[str, Any] = {}
 
     @classmethod
-    def of(cls, error: NormalizerError) -> "Problem":
+    def of(cls, error: NormalizerError) -> Problem:
         return cls(_printable(str(error)), error.code, error.parameters)
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from fastapi import HTTPException
 from starlette.datastructures import Headers
@@ -35,10 +35,8 @@ _SAFETY_HEADERS = [
 _PUBLIC_HEADERS = [*_SAFETY_HEADERS, (b"cache-control", b"no-cache")]
 _API_HEADERS = [*_SAFETY_HEADERS, (b"cache-control", b"no-store")]
 
-_Endpoint = TypeVar("_Endpoint", bound=Callable[..., Any])
 
-
-def accepts_upload(endpoint: _Endpoint) -> _Endpoint:
+def accepts_upload[Endpoint: Callable[..., Any]](endpoint: Endpoint) -> Endpoint:
     """Raise a route's body limit to that of an uploaded manuscript."""
     vars(endpoint)["accepts_upload"] = True
     return endpoint

@@ -1,6 +1,6 @@
 """Request bodies are pydantic models; responses are msgspec types, as in the core."""
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 from urllib.parse import parse_qsl
 
 import msgspec
@@ -16,8 +16,6 @@ Identifier = Annotated[int, Path(ge=0, le=LARGEST_INTEGER)]
 
 _COMPONENT = "#/components/schemas/{name}"
 _MOST_UNKNOWN_FIELDS = 5
-
-_Query = TypeVar("_Query", bound=BaseModel)
 
 
 class Body(BaseModel):
@@ -35,7 +33,7 @@ class Body(BaseModel):
         return given
 
 
-def read_query(request: Request, model: type[_Query]) -> _Query:
+def read_query[Query: BaseModel](request: Request, model: type[Query]) -> Query:
     """For a busy route: FastAPI's own reading of a query costs twice the rest of a request."""
     try:
         fields = parse_qsl(request.scope["query_string"].decode(), True, errors="strict")

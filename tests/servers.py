@@ -34,7 +34,7 @@ class Server:
         """All that the latest process has printed."""
         return self._log.read_text(encoding="utf-8")
 
-    def start(self) -> "Server":
+    def start(self) -> Server:
         command = [sys.executable, "-m", "normalizer", "serve", "--port", str(self.port)]
         with self._log.open("wb") as log:
             self.process = subprocess.Popen(
@@ -64,7 +64,7 @@ class Server:
         self.process.wait()
         self.client.close()
 
-    def __enter__(self) -> "Server":
+    def __enter__(self) -> Server:
         return self.start()
 
     def __exit__(self, *_: object) -> None:

@@ -98,7 +98,7 @@ class Adaptation:
         """
         self.observed = observe(self.search, self._scorer, originals, names)
 
-    def for_document(self, observed: Observation | None, own: Choices) -> "Adaptation":
+    def for_document(self, observed: Observation | None, own: Choices) -> Adaptation:
         """A view, not to be taught, for one of several documents that have taught this adaptation.
 
         Where the document has its `own` choices for a spelling, the others' do not count.
@@ -134,7 +134,7 @@ class Adaptation:
         if saved.observed is not None:
             self.observe(saved.observed, saved.names)
 
-    def copy(self) -> "Adaptation":
+    def copy(self) -> Adaptation:
         """One that goes on learning by itself. It shares only the model."""
         shared = (self.search, self.search.script, self._scorer)
         return copy.deepcopy(self, {id(each): each for each in shared})

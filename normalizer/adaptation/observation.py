@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from compression import zstd
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-import zstandard
 from msgspec import msgpack
 
 from normalizer.adaptation import events as habits
@@ -39,11 +39,11 @@ class Observation(NamedTuple):
         arrays = (np.diff(slots, prepend=0).astype(np.int32), self.habits[slots], *self.favoured)
         typed = [(array.dtype.str, array.tobytes()) for array in arrays]
         parts = self.units, self.keys, typed, self.capitals, self.hash
-        return zstandard.compress(msgpack.encode(parts))
+        return zstd.compress(msgpack.encode(parts))
 
     @classmethod
-    def unpacked(cls, content: bytes) -> "Observation":
-        units, keys, typed, capitals, digest = msgpack.decode(zstandard.decompress(content))
+    def unpacked(cls, content: bytes) -> Observation:
+        units, keys, typed, capitals, digest = msgpack.decode(zstd.decompress(content))
         steps, counts, *favoured = (np.frombuffer(data, kind).copy() for kind, data in typed)
         table = habits.empty_table()
         table[np.cumsum(steps)] = counts

@@ -32,7 +32,7 @@ class Corrections:
     counts: Array
 
     @classmethod
-    def of(cls, counted: Counted) -> "Corrections":
+    def of(cls, counted: Counted) -> Corrections:
         originals, forms, counts = zip(*counted, strict=True)
         return cls(Strings.of(originals), Strings.of(forms), np.array(counts, np.int32))
 

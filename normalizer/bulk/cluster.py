@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+lazy from distributed import get_worker
+
 from normalizer.bulk.engine import Engine, EngineSettings, unpack
 from normalizer.bulk.sections import Pending
 from normalizer.bulk.workers import Workers, WorkersLost
@@ -107,7 +109,6 @@ def _normalize(shipment: _Shipment, section: Section) -> bytes:
 
 
 def _load(shipment: _Shipment) -> tuple[Engine, TemporaryDirectory[str]]:
-    from distributed import get_worker
 
     # Dask clears its own folder after a worker that was killed.
     folder = TemporaryDirectory(prefix="normalizer-", dir=get_worker().local_directory)

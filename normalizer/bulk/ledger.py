@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
+lazy from filelock import FileLock, Timeout
 
 from normalizer.atomic import replacing, sync
 from normalizer.bulk.tally import Tally
@@ -34,7 +35,7 @@ class Origin(msgspec.Struct, frozen=True):
     """Relative to the output's folder, so that both can be moved together."""
     sha256: str
 
-    def is_same_manuscript(self, other: "Origin") -> bool:
+    def is_same_manuscript(self, other: Origin) -> bool:
         """One that was edited keeps its place, and one that was moved keeps its content."""
         return self.path == other.path or self.sha256 == other.sha256
 
@@ -70,7 +71,6 @@ class Ledger:
     @contextmanager
     def claiming(self, output: Path) -> Iterator[None]:
         """Keep other runs from an output. Those that write other files may share the folder."""
-        from filelock import FileLock, Timeout
 
         output.parent.mkdir(parents=True, exist_ok=True)
         path = output.with_name(f"{_prefix(output)}.lock")

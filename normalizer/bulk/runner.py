@@ -94,7 +94,7 @@ class Runner:
                 outcome = Outcome(work.job, notes=work.document.source.notes)
                 try:
                     self._write(work, group, outcome.tally)
-                except (WorkersLost, OutputInUse, BrokenPipeError):
+                except WorkersLost, OutputInUse, BrokenPipeError:
                     raise
                 except (NormalizerError, OSError) as error:
                     outcome = _failed(work.job, error)

@@ -14,13 +14,13 @@ class Tally(Struct):
     bracketed: int = 0
     """The doubtful words that have brackets, or stand just inside one."""
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: Tally) -> None:
         self.words += other.words
         self.doubtful += other.doubtful
         self.bracketed += other.bracketed
 
     @classmethod
-    def of(cls, text: str, units: Sequence[Unit]) -> "Tally":
+    def of(cls, text: str, units: Sequence[Unit]) -> Tally:
         """A doubtful unit counts as a word, even if it passes through."""
         doubtful = [unit for unit in units if unit.doubtful]
         sure = sum(unit.kind == "word" and not unit.doubtful for unit in units)

@@ -8,6 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import NamedTuple
+lazy import multiprocessing
+lazy from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+lazy from multiprocessing import parent_process
 
 from normalizer.bulk.engine import Engine, EngineSettings, unpack
 from normalizer.bulk.sections import Pending
@@ -41,9 +44,6 @@ def local_workers(engine: Engine, count: int) -> Iterator[Workers]:
     if count <= 1:
         yield Workers(lambda section: partial(engine.normalize, section), lambda: 0)
         return
-
-    import multiprocessing
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     # A forked worker shares the loaded model and kernels. Elsewhere each loads its own, from the
     # cache that this call fills.
@@ -81,7 +81,6 @@ def _start(given: Engine | EngineSettings) -> None:
 
 def _exit_with_parent() -> None:
     """A pool's workers would wait forever for a parent that was killed."""
-    from multiprocessing import parent_process
 
     if parent := parent_process():
         parent.join()

@@ -57,7 +57,7 @@ class Script:
         ).fullmatch
 
     @classmethod
-    def of(cls, keys: Iterable[str], always: Iterable[str] = ()) -> "Script":
+    def of(cls, keys: Iterable[str], always: Iterable[str] = ()) -> Script:
         """The script of distinct original keys. Accents in `always` are read however rare."""
         keys, always = list(keys), list(always)
         seen = Counter(letter for key in keys for letter in set(accented_letters(key)))

@@ -1,7 +1,7 @@
 """The `normalizer` command.
 
 Each command is a module with `add_arguments(parser)` and `execute(arguments)`, which returns the
-exit status. Only the chosen one is imported, and it imports the core inside `execute`, so that help
+exit status. Only the chosen one is imported, and it imports the core lazily, so that help
 loads neither Numba nor a model.
 """
 

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from normalizer.cli import shared
+lazy from normalizer.service.database import back_up
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,7 +15,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from normalizer.service.database import back_up
 
     source = shared.database_path(arguments)
     back_up(source, arguments.target)

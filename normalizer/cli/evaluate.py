@@ -3,8 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+lazy import msgspec
+
 from normalizer.cli import shared
 from normalizer.cli.table import print_table
+lazy from normalizer.evaluation import evaluate
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,9 +23,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    import msgspec
-
-    from normalizer.evaluation import evaluate
 
     options = shared.option_values(arguments)
     gold, analyses = shared.read_pair_file(arguments.gold, arguments, with_tags=True)

@@ -6,15 +6,17 @@ import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from normalizer.cli import shared
 from normalizer.errors import InputError
 from normalizer.formats import readers, writers
 from normalizer.options import bracket_meanings
-
-if TYPE_CHECKING:
-    from normalizer.bulk.plan import Job
+lazy from normalizer.bulk.cluster import cluster_workers
+lazy from normalizer.bulk.engine import Engine, EngineSettings
+lazy from normalizer.bulk.plan import STANDARD_STREAM, Job, plan_file, plan_folder
+lazy from normalizer.bulk.runner import Formats, Runner
+lazy from normalizer.bulk.workers import StartWorkers, local_workers, usable_cores
+lazy from normalizer.cli.run_report import RunReport
 
 MAX_PROCESSES = 256
 """The largest `--jobs`."""
@@ -76,11 +78,6 @@ def execute(arguments: Namespace) -> int:
         )
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
 
-    from normalizer.bulk.engine import Engine, EngineSettings
-    from normalizer.bulk.runner import Formats, Runner
-    from normalizer.bulk.workers import StartWorkers, local_workers, usable_cores
-    from normalizer.cli.run_report import RunReport
-
     formats = Formats(output_format, arguments.input_format, arguments.encoding, arguments.column)
     corrections = tuple(shared.read_corrections(arguments))
     shared.announce_compiling()
@@ -95,16 +92,13 @@ def execute(arguments: Namespace) -> int:
     with RunReport(jobs, sys.stderr, brackets_undecided="undecided" in meanings) as report:
         start_workers: StartWorkers = local_workers
         if arguments.scheduler:
-            from normalizer.bulk.cluster import cluster_workers
-
             start_workers = partial(cluster_workers, address=arguments.scheduler, say=report.say)
         Runner(engine, formats, report).run(jobs, start_workers, arguments.jobs or usable_cores())
     return 1 if report.failures else 0
 
 
-def _plan(arguments: Namespace) -> tuple[str, list["Job"]]:
+def _plan(arguments: Namespace) -> tuple[str, list[Job]]:
     """The output format, and the files to write."""
-    from normalizer.bulk.plan import STANDARD_STREAM, plan_file, plan_folder
 
     inputs, output, chosen = arguments.inputs, Path(arguments.output), arguments.output_format
     protected = [arguments.learn_from] if arguments.learn_from else []

@@ -5,6 +5,9 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from normalizer.cli import shared
+lazy from normalizer.service.database import Database
+lazy from normalizer.service.server import serve
+lazy from normalizer.service.state import Service
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,9 +32,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from normalizer.service.database import Database
-    from normalizer.service.server import serve
-    from normalizer.service.state import Service
 
     def load() -> Service:
         return Service(

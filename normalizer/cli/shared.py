@@ -6,14 +6,16 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, cast, get_args
+from typing import cast, get_args
+
+lazy from platformdirs import user_data_path
 
 from normalizer.errors import InputError
 from normalizer.options import OPTIONS, Options, OptionValues
-
-if TYPE_CHECKING:
-    from normalizer import Adaptation, Normalizer
-    from normalizer.formats.pairs import Gold
+lazy from normalizer import Adaptation, Normalizer
+lazy from normalizer.formats.pairs import Gold, read_gold
+lazy from normalizer.formats.source import Source
+lazy from normalizer.kernels import on_compile
 
 
 def whole_number(lowest: int, highest: int | None = None) -> Callable[[str], int]:
@@ -133,14 +135,12 @@ def option_values(arguments: Namespace) -> OptionValues:
 
 
 def database_path(arguments: Namespace) -> Path:
-    from platformdirs import user_data_path
 
     folder = user_data_path("old-hungarian-normalizer", appauthor=False)
     return Path(arguments.db or folder / "normalizer.sqlite").absolute()
 
 
-def load_normalizer(arguments: Namespace) -> "Normalizer":
-    from normalizer import Normalizer
+def load_normalizer(arguments: Namespace) -> Normalizer:
 
     announce_compiling()
     return Normalizer(arguments.model, dictionary=getattr(arguments, "dictionary", None))
@@ -148,7 +148,6 @@ def load_normalizer(arguments: Namespace) -> "Normalizer":
 
 def announce_compiling() -> None:
     """Explain the wait on standard error, if Numba finds no cached kernels."""
-    from normalizer.kernels import on_compile
 
     message = "Compiling the numerical kernels. This takes a while, and is cached for later runs."
     on_compile(lambda: print(message, file=sys.stderr, flush=True))
@@ -163,10 +162,8 @@ def say(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
 
 
-def read_pair_file(path: Path, arguments: Namespace, *, with_tags: bool = False) -> "Gold":
+def read_pair_file(path: Path, arguments: Namespace, *, with_tags: bool = False) -> Gold:
     """A table of pairs. What was left out of it is said on standard error."""
-    from normalizer.formats.pairs import read_gold
-    from normalizer.formats.source import Source
 
     source = Source.from_path(path, arguments.encoding, arguments.pair_columns)
     gold = read_gold(source, with_tags=with_tags)
@@ -182,7 +179,7 @@ def read_corrections(arguments: Namespace) -> list[tuple[str, str]]:
     return [pair for pair in read_pair_file(arguments.learn_from, arguments).pairs if pair]
 
 
-def adapt(normalizer: "Normalizer", corrections: list[tuple[str, str]]) -> "Adaptation | None":
+def adapt(normalizer: Normalizer, corrections: list[tuple[str, str]]) -> Adaptation | None:
     if not corrections:
         return None
     adaptation = normalizer.adaptation()

@@ -6,9 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+lazy from rich.console import Console
+lazy from rich.progress import Progress, TimeElapsedColumn
+
 from normalizer.cli import shared
 from normalizer.errors import InputError
 from normalizer.training.settings import MAX_ORDER, Settings
+lazy from normalizer.training import train, train_on_base
 
 _SOURCES = {
     "--pairs": ("FILE", "tables of pairs (original, normalized) in text order"),
@@ -90,7 +94,6 @@ def execute(arguments: Namespace) -> int:
     settings = Settings(
         smoothing=arguments.smoothing, order=arguments.order, licence=arguments.licence
     )
-    from normalizer.training import train
 
     shared.announce_compiling()
     with _progress_display() as progress:
@@ -122,7 +125,6 @@ def _add_to_base(arguments: Namespace) -> int:
     ]
     if given:
         raise InputError(f"--base takes only --pairs; leave out {', '.join(sorted(given))}.")
-    from normalizer.training import train_on_base
 
     shared.announce_compiling()
     manifest = train_on_base(
@@ -146,8 +148,6 @@ def _report(notes: list[str], output: Path) -> int:
 @contextmanager
 def _progress_display() -> Iterator[Callable[[str, float], None]]:
     """A bar on a terminal, and a line per stage in a log."""
-    from rich.console import Console
-    from rich.progress import Progress, TimeElapsedColumn
 
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns()[:-1], TimeElapsedColumn())

@@ -83,7 +83,7 @@ def mend_breaks(
         left, right = (
             [nbest.keys[word] for word in passage.word[at].tolist()] for at in (tried, tried + 1)
         )
-        keys, word = numbered(map(str.__add__, left, right))
+        keys, word = numbered(map(str.__add__, left, right, strict=True))
         whole = rank(keys)
         evidence = word_likelihood(search, whole, may_split=False)[word]
         evidence -= apart[tried] + apart[tried + 1]

@@ -25,7 +25,7 @@ class Passage(NamedTuple):
         edges = np.flatnonzero(np.concatenate([[True], ~self.follows[1:], [True]]))
         return np.stack([edges[:-1], edges[1:]]).repeat(np.diff(edges), axis=1)
 
-    def take(self, positions: Array | slice) -> "Passage":
+    def take(self, positions: Array | slice) -> Passage:
         return Passage(*(column[positions] for column in self))
 
 

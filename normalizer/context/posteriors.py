@@ -15,7 +15,7 @@ class Posteriors(NamedTuple):
     candidate: Array
     probability: Array
 
-    def mixed(self, share: Array, other: Array) -> "Posteriors":
+    def mixed(self, share: Array, other: Array) -> Posteriors:
         """Each word gives this share of its probability to another account of it, in which the
         candidates of the n-best lists have the probabilities `other`."""
         share = share[owners(self.first)]
@@ -23,7 +23,7 @@ class Posteriors(NamedTuple):
             probability=(1 - share) * self.probability + share * other[self.candidate]
         )
 
-    def at_least(self, least: Array) -> "Posteriors":
+    def at_least(self, least: Array) -> Posteriors:
         """No entry has less than `least`, which is 0 for all but one entry of a word."""
         is_lifted, word = self.probability < least, owners(self.first)
         scale = np.ones(len(self.first) - 1)

@@ -19,7 +19,7 @@ class Spans(NamedTuple):
     word: Array
     """Its number in the n-best lists."""
 
-    def take(self, chosen: Array) -> "Spans":
+    def take(self, chosen: Array) -> Spans:
         return Spans(*(column[chosen] for column in self))
 
 
@@ -68,7 +68,7 @@ def segment(passage: Passage, spans: Spans, odds: Array) -> Segmentation:
     return Segmentation(
         Spans(words.start, end, word).take(starts_unit),
         confidence[starts_unit],
-        Spans(*map(np.append, words.take(inside), spans.take(lost))),
+        Spans(*map(np.append, words.take(inside), spans.take(lost), strict=True)),
         np.append(apart[inside], chance[lost]),
         np.append(joined.start[owners(firsts)], spans.start[lost]),
     )

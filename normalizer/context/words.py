@@ -45,7 +45,7 @@ class Words(NamedTuple):
         last = last[(last >= 0) & self.passage.joinable[last]]
         return [position for position in last.tolist() if LINE_END.search(self.after(position))]
 
-    def joined(self, positions: Array, words: Array) -> "Words":
+    def joined(self, positions: Array, words: Array) -> Words:
         """With each of these tokens and the next as one, which is numbered as in `words`."""
         tokens, word, joinable = (
             self.tokens.copy(),

@@ -32,12 +32,12 @@ class Place(Struct, frozen=True, gc=False):
     """A table row's other cells, one for each of `Document.columns`."""
 
     @classmethod
-    def of_line(cls, start: int, page: str, line: str | int) -> "Place":
+    def of_line(cls, start: int, page: str, line: str | int) -> Place:
         # Written out, because a spreadsheet reads `3/12` and `3:12` as a date or a time.
         return cls(start, page, str(line), f"p. {page} l. {line}" if page else f"l. {line}")
 
     @classmethod
-    def of_locus(cls, start: int, locus: str, cells: tuple[str, ...]) -> "Place | None":
+    def of_locus(cls, start: int, locus: str, cells: tuple[str, ...]) -> Place | None:
         """The place that `of_line` cites so, if it does."""
         cited = _CITATION.fullmatch(locus)
         return cited and cls(start, cited[1] or "", cited[2], locus, cells)

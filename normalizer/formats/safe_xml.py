@@ -2,14 +2,12 @@
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeAlias
+
+lazy from lxml import etree
 
 from normalizer.formats.source import Source
 
-if TYPE_CHECKING:
-    from lxml import etree
-
-Element: TypeAlias = "etree._Element"
+type Element = etree._Element
 
 MAX_XML_TAGS = 12_000_000
 """The most start and end tags in an XML file."""
@@ -46,8 +44,6 @@ def parse_source(source: Source, *roots: str) -> Element:
 
 
 def parse(source: Source, data: bytes) -> Element:
-    from lxml import etree
-
     if data.count(b"<") > MAX_XML_TAGS:
         raise source.too_large(f"has more than {MAX_XML_TAGS:,} XML tags")
     parser = etree.XMLParser(
@@ -67,8 +63,6 @@ def local_name(element: Element) -> str:
 
 def all_text(element: Element) -> str:
     """The text of an element and its descendants, without comments."""
-    from lxml import etree
-
     return str(etree.tostring(element, method="text", encoding="unicode", with_tail=False))
 
 

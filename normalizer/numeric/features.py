@@ -47,11 +47,11 @@ class FeatureSet(Struct, frozen=True, cache_hash=True):
     numbers: Names
     keys: Names
 
-    def rows(self, numbers: Values, keys: Values, prior: Array) -> "Features":
+    def rows(self, numbers: Values, keys: Values, prior: Array) -> Features:
         stacked = stack(self.numbers, numbers), stack(self.keys, keys, np.int32)
         return Features(self, Rows(*stacked, prior.astype(np.float32)))
 
-    def missing_from(self, other: "FeatureSet") -> list[str]:
+    def missing_from(self, other: FeatureSet) -> list[str]:
         numbers = [name for name in self.numbers if name not in other.numbers]
         return numbers + [name for name in self.keys if name not in other.keys]
 

@@ -37,11 +37,11 @@ class Sequences(NamedTuple):
     def check(self) -> None:
         expect_offsets(self, "starts", None, len(expect(self, "symbols", np.uint16, None)))
 
-    def take(self, indices: Array) -> "Sequences":
+    def take(self, indices: Array) -> Sequences:
         positions, starts = spread(self.starts, indices)
         return Sequences(self.symbols[positions], starts)
 
-    def keep(self, mask: Array) -> "Sequences":
+    def keep(self, mask: Array) -> Sequences:
         """The same strings with only the symbols that `mask` marks."""
         return Sequences(self.symbols[mask], offsets(mask)[self.starts])
 
@@ -53,7 +53,7 @@ class Strings(NamedTuple):
     starts: Array
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "Strings":
+    def of(cls, texts: Sequence[str]) -> Strings:
         return cls(code_points("".join(texts)), offsets(list(map(len, texts))))
 
     def check(self) -> None:

@@ -101,7 +101,7 @@ class CandidateBuilder:
                 if _INNER_CAPITAL.search(reading):
                     forms[listed] = (_as_written(form, reading) for form in forms[listed])
         probabilities = shortened(posteriors.probability[entries]).tolist()
-        flat = tuple(map(Candidate, forms, probabilities, *others))
+        flat = tuple(map(Candidate, forms, probabilities, *others, strict=False))
         return [flat[start:end] for start, end in zip(first, first[1:], strict=False)]
 
     def _best_entries(self, nbest: NBest, posteriors: Posteriors) -> tuple[Array, list[int]]:
@@ -154,7 +154,7 @@ class CandidateBuilder:
         strange = [letter for letter in script.readable(key) if letter not in script.letters]
         pieces = form.split(UNKNOWN_LETTER)
         if form != UNKNOWN_LETTER and len(strange) == len(pieces) - 1:
-            key = "".join(map(str.__add__, pieces, [*strange, ""]))
+            key = "".join(map(str.__add__, pieces, [*strange, ""], strict=False))
         return unicodedata.normalize("NFC", key)
 
     def _rules(self, nbest: NBest, chosen: Array) -> list[tuple[Rule, ...]]:

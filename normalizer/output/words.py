@@ -56,7 +56,7 @@ def with_words(
         return AnalysedWord(form, lemma.title() if upos == "PROPN" else lemma, upos, feats)
 
     return [
-        replace(unit, words=tuple(map(word, some, chosen)))
+        replace(unit, words=tuple(map(word, some, chosen, strict=False)))
         for unit, some in zip(units, forms, strict=True)
     ]
 

@@ -80,7 +80,7 @@ class NBest(NamedTuple):
         located[asked[matches]] = listed[matches]
         return located
 
-    def replaced(self, words: Array, other: "NBest") -> "NBest":
+    def replaced(self, words: Array, other: NBest) -> NBest:
         """With the other's lists in place of these words'."""
         both, order = merged([self, other]), np.arange(len(self.keys))
         order[words] = len(order) + np.arange(len(words))
@@ -102,7 +102,7 @@ class NBest(NamedTuple):
             both.least[listed],
         )
 
-    def rescored(self, score: Array, none: Array) -> "NBest":
+    def rescored(self, score: Array, none: Array) -> NBest:
         """With these scores, shifted so that each word's probabilities sum to 1 with `none`."""
         first = self.candidates.first
         total = np.logaddexp(np.logaddexp.reduceat(score, first[:-1]), none)

@@ -38,7 +38,7 @@ class NgramModel(NamedTuple):
         unigrams = self.trie.first_child[1] - 1
         require(unigrams == count, f"an n-gram model has {unigrams} symbols, not {count}")
 
-    def coarsened(self) -> "NgramModel":
+    def coarsened(self) -> NgramModel:
         """With scores in steps of 1/16, which a model file compresses to half."""
         score, backoff = (np.round(values * 16) / 16 for values in (self.score, self.backoff))
         return self._replace(score=score, backoff=backoff)

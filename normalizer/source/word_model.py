@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy import kenlm
 
 from normalizer.numeric.sequences import Array, numbered
 from normalizer.source.arpa import LN_10
@@ -60,7 +61,6 @@ class WordModel:
 
 
 def _parse(path: Path) -> Any:
-    import kenlm
 
     config = kenlm.Config()
     config.show_progress = False

@@ -2,9 +2,9 @@
 
 import io
 from collections.abc import Mapping
+from compression import zstd
 
 import numpy as np
-import zstandard
 
 from normalizer.numeric.sequences import Array
 
@@ -14,15 +14,17 @@ _STEPS = ":steps"
 
 def pack(arrays: Mapping[str, Array]) -> bytes:
     archive = io.BytesIO()
-    np.savez(archive, allow_pickle=False, **dict(map(_narrowed, arrays, arrays.values())))
-    return zstandard.compress(archive.getvalue(), 12)
+    np.savez(
+        archive, allow_pickle=False, **dict(map(_narrowed, arrays, arrays.values(), strict=True))
+    )
+    return zstd.compress(archive.getvalue(), 12)
 
 
 def unpack(content: bytes) -> dict[str, Array]:
     """Raises `ValueError` if the archive is damaged."""
     try:
-        archive = io.BytesIO(zstandard.decompress(content))
-    except zstandard.ZstdError as error:
+        archive = io.BytesIO(zstd.decompress(content))
+    except zstd.ZstdError as error:
         raise ValueError(str(error)) from None
     with np.load(archive, allow_pickle=False) as stored:
         return dict(_widened(name, stored[name]) for name in stored)

@@ -25,7 +25,10 @@ def train_breaks(script: Script, broken: Sequence[tuple[str, str]]) -> Breaks | 
     if len(broken) < _LEAST_BREAKS:
         return None
     left, right = ([script.readable(part) for part in side] for side in zip(*broken, strict=True))
-    words, size = script.alphabet.encode(list(map(str.__add__, left, right))), len(script.alphabet)
+    words, size = (
+        script.alphabet.encode(list(map(str.__add__, left, right, strict=True))),
+        len(script.alphabet),
+    )
     symbols = words.symbols.astype(np.int64)
     is_cut, is_inner = np.zeros(len(symbols), np.bool_), np.ones(len(symbols), np.bool_)
     is_cut[words.starts[:-1] + list(map(len, left))] = True

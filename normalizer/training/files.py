@@ -7,7 +7,6 @@ from dataclasses import asdict
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TypeVar
 
 from normalizer.errors import InputError
 from normalizer.formats.modern import TaggedWord, modern_files, read_modern
@@ -36,8 +35,6 @@ from normalizer.training.settings import Settings
 from normalizer.training.stages import Progress, train_model
 from normalizer.training.tables import Tables, read_abbreviations
 from normalizer.training.verses import align_verses
-
-Content = TypeVar("Content")
 
 _EXAMPLES_PER_RULE = 40
 _LEAST_COVERAGE = 0.5
@@ -75,7 +72,7 @@ def train(
     report("Reading", 0.0)
     notes: list[str] = []
 
-    def read(
+    def read[Content](
         path: Path, reader: Callable[[Source], Content], columns: str | None = None
     ) -> Content:
         source = Source.from_path(path, encoding, columns)

@@ -47,7 +47,7 @@ class Sample(NamedTuple):
     follows: Array
     paused: Array
 
-    def part(self, start: int, end: int) -> "Sample":
+    def part(self, start: int, end: int) -> Sample:
         follows = self.follows[start:end].copy()
         follows[0] = False
         paused = self.paused[start:end] & follows

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,8 +42,6 @@ from normalizer.training.tables import (
 from normalizer.training.tagging import train_tagging
 from normalizer.training.word_models import sentences_of, train_bigrams
 
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
 Progress = Callable[[str, float], None]
 
 _MOST_THREADS = 4
@@ -59,7 +57,7 @@ class _HeldOut(NamedTuple):
     by_scribe: bool
 
 
-def _each(work: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
+def _each[Item, Outcome](work: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
     """Kernels release the GIL, so threads use the cores. Results keep the items' order."""
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
     try:

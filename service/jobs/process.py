@@ -11,13 +11,10 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from multiprocessing.connection import Connection
-from typing import TypeVar
 
 from normalizer.errors import NormalizerError
 
 from ..faults import log_fault
-
-_Item = TypeVar("_Item")
 
 _NICENESS = 10
 
@@ -26,7 +23,7 @@ class CrashError(NormalizerError):
     """The work ended in a fault, or its process ended first."""
 
 
-class Work(Iterator[_Item], AbstractContextManager["Work[_Item]"]):
+class Work[Item](Iterator[Item], AbstractContextManager["Work[Item]"]):
     """Iterates over what a generator yields. Whatever goes wrong is a `NormalizerError`."""
 
     def stop(self) -> None:
@@ -36,30 +33,30 @@ class Work(Iterator[_Item], AbstractContextManager["Work[_Item]"]):
         self.stop()
 
 
-class Inline(Work[_Item]):
+class Inline[Item](Work[Item]):
     """For work that is over before a process would have started, and so needs no stopping."""
 
-    def __init__(self, work: Callable[..., Iterator[_Item]], *args: object) -> None:
+    def __init__(self, work: Callable[..., Iterator[Item]], *args: object) -> None:
         self._items = work(*args)
 
-    def __next__(self) -> _Item:
+    def __next__(self) -> Item:
         try:
             return next(self._items)
-        except (StopIteration, NormalizerError):
+        except StopIteration, NormalizerError:
             raise
         except Exception as error:
             log_fault(error)
             raise CrashError("The work failed; the service's log says where.") from None
 
 
-class Background(Work[_Item]):
+class Background[Item](Work[Item]):
     """Runs the generator in another process.
 
     The process only computes: whatever is kept, the server stores. If the server dies, the pipe
     breaks, and the process ends at its next item.
     """
 
-    def __init__(self, work: Callable[..., Iterator[_Item]], *args: object) -> None:
+    def __init__(self, work: Callable[..., Iterator[Item]], *args: object) -> None:
         # Forking a process that has threads can copy a lock that is held.
         context = multiprocessing.get_context("spawn")
         self._pipe, sender = context.Pipe(duplex=False)
@@ -67,10 +64,10 @@ class Background(Work[_Item]):
         with sender:
             self._process.start()
 
-    def __next__(self) -> _Item:
+    def __next__(self) -> Item:
         try:
-            message: _Item | Exception = self._pipe.recv()
-        except (EOFError, OSError):
+            message: Item | Exception = self._pipe.recv()
+        except EOFError, OSError:
             raise CrashError(
                 "The work ended unexpectedly. If the service's log does not say where, "
                 "it ran out of memory: try a smaller file."

@@ -2,14 +2,14 @@
 
 import io
 from collections.abc import Callable, Iterator
+from compression import zstd
 from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import msgspec
-import zstandard
 
 from normalizer.bulk.sections import Pending, start_section
 from normalizer.errors import InputError, ModelError
@@ -19,9 +19,7 @@ from normalizer.formats.source import Source
 from normalizer.options import Options
 from normalizer.results import Unit
 from normalizer.text.sections import Section, sections
-
-if TYPE_CHECKING:  # Surveys and exports start faster without Numba.
-    from normalizer import Adaptation, Normalizer
+lazy from normalizer import Adaptation, Normalizer
 
 Pairs = list[tuple[str, str]]
 Loader = Callable[[], "Normalizer"]
@@ -71,7 +69,7 @@ def survey(source: Source, format: str | None) -> Iterator[Survey]:
     yield Survey(document.format, sum(1 for _ in sections(document.content)), list(source.notes))
 
 
-def adapted(normalizer: "Normalizer", corrections: Pairs) -> "Adaptation | None":
+def adapted(normalizer: Normalizer, corrections: Pairs) -> Adaptation | None:
     if not corrections:
         return None
     adaptation = normalizer.adaptation()
@@ -96,7 +94,7 @@ def normalize(load: Loader, task: Task) -> Iterator[FinishedSection]:
         enumerate(sections(document.content, document.names)), task.first_section, None
     ):
         units, tally = start_section(document, section, submit, tag)()
-        packed = zstandard.compress(msgspec.msgpack.encode(units), 1)
+        packed = zstd.compress(msgspec.msgpack.encode(units), 1)
         yield FinishedSection(number, tally.words, tally.doubtful, packed)
 
 
@@ -107,7 +105,7 @@ def export(
     decode = msgspec.msgpack.Decoder(list[Unit]).decode
 
     def parts() -> Iterator[list[Unit]]:
-        return (decode(zstandard.decompress(section)) for section in stored)
+        return (decode(zstd.decompress(section)) for section in stored)
 
     document = _document(source, format, lambda: chain.from_iterable(parts()))
     final = map(partial(load_tagger().tag, document.text), parts()) if load_tagger else parts()

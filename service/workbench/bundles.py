@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from normalizer import InputError
 from normalizer.formats import writers
 from normalizer.formats.pairs import write_pairs
+lazy from normalizer.training.derived import train_on_base
 
 from ..files import ZIP
 from .collections import collection_of
@@ -43,7 +44,6 @@ def export_collection(workbench: Workbench, id: int, format: str, *, tags: bool)
 
 
 def _model(base: Path, pairs: bytes, name: str) -> bytes:
-    from normalizer.training.derived import train_on_base  # The server starts faster without it.
 
     with _training, tempfile.TemporaryDirectory() as scratch:
         table, folder = Path(scratch, "pairs.tsv"), Path(scratch, "model")

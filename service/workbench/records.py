@@ -120,7 +120,7 @@ class Uploaded(Struct):
     name: str
     number: int
     total: int
-    document: "DocumentSummary | None" = None
+    document: DocumentSummary | None = None
     problem: Problem | None = None
 
 

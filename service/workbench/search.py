@@ -125,6 +125,5 @@ class Query:
                     AND later.start >= words.start ORDER BY later.start LIMIT 1 OFFSET {distance}
             ))"""
 
-        return (
-            f"{holds(0, ' '.join(terms))} OR {' AND '.join(map(holds, range(len(terms)), terms))}"
-        )
+        apart = " AND ".join(holds(distance, term) for distance, term in enumerate(terms))
+        return f"{holds(0, ' '.join(terms))} OR {apart}"

@@ -46,11 +46,11 @@ class Desk:
         self.cursor = self.page.locator(".sheets [aria-current] .original")
         self.dialog = self.page.get_by_role("dialog")
 
-    def open(self, manuscript: Manuscript) -> "Desk":
+    def open(self, manuscript: Manuscript) -> Desk:
         self.page.goto(f"{self.url}/#/documents/{manuscript.id}")
         return self.ready()
 
-    def ready(self) -> "Desk":
+    def ready(self) -> Desk:
         expect(self.editor).to_be_focused()
         expect(self.page.locator(".candidate").first).to_be_visible()
         return self

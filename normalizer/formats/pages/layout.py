@@ -34,7 +34,7 @@ class Line:
     region: object
     """The same object for all lines of a region."""
     kind: str = MAIN
-    element: "Element | None" = None
+    element: Element | None = None
     """Where the normalized line can be written back."""
     words: Sequence[tuple[Element, str]] = ()
     """Elements for parts of the text, in order, each with what was read of it."""

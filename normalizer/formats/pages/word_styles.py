@@ -8,19 +8,19 @@ _OFF = ("0", "false", "off")
 _DEEPEST_INHERITANCE = 50
 
 
-def attribute(element: "Element | None", name: str) -> str:
+def attribute(element: Element | None, name: str) -> str:
     """In whichever namespace the file uses; empty if the element or the attribute is missing."""
     items = () if element is None else element.items()
     return next((str(value) for key, value in items if str(key).rpartition("}")[2] == name), "")
 
 
 class Styles:
-    def __init__(self, root: "Element | None") -> None:
+    def __init__(self, root: Element | None) -> None:
         styles = () if root is None else root.iterchildren("{*}style")
         self._by_name = {attribute(style, "styleId"): style for style in styles}
         self._inherited = cache(self._of_style)
 
-    def is_on(self, switch: str, properties: "Element | None", *styles: str) -> bool:
+    def is_on(self, switch: str, properties: Element | None, *styles: str) -> bool:
         """Direct formatting decides, and else the first of the styles that says anything."""
         values = (_own(switch, properties), *(self._inherited(switch, name) for name in styles))
         return next((value for value in values if value is not None), False)
@@ -42,6 +42,6 @@ class Styles:
         return None
 
 
-def _own(switch: str, properties: "Element | None") -> bool | None:
+def _own(switch: str, properties: Element | None) -> bool | None:
     element = None if properties is None else properties.find("{*}" + switch)
     return None if element is None else attribute(element, "val") not in _OFF

@@ -1,13 +1,11 @@
 """The input formats. A new format is a new module here, with the two functions of `Reader`."""
 
 import re
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import Protocol, cast
 
 from normalizer.formats.registry import format_module, format_names
-
-if TYPE_CHECKING:
-    from normalizer.formats.document import Document
-    from normalizer.formats.source import Source
+lazy from normalizer.formats.document import Document
+lazy from normalizer.formats.source import Source
 
 NAMES = format_names(__path__)
 
@@ -20,10 +18,10 @@ _IMAGE = re.compile(
 
 
 class Reader(Protocol):
-    def recognizes(self, source: "Source") -> bool:
+    def recognizes(self, source: Source) -> bool:
         """Whether the source is in this format. Cheap, and never true of another format."""
 
-    def read(self, source: "Source") -> "Document":
+    def read(self, source: Source) -> Document:
         """Raises `InputError` with the place and the cause."""
 
 
@@ -31,12 +29,12 @@ def reader(format: str) -> Reader:
     return cast(Reader, format_module(__name__, NAMES, format))
 
 
-def read(source: "Source", format: str | None = None) -> "Document":
+def read(source: Source, format: str | None = None) -> Document:
     """Read a manuscript in the given format, or in the one that it is recognized to have."""
     return reader(format or _recognize(source)).read(source)
 
 
-def _recognize(source: "Source") -> str:
+def _recognize(source: Source) -> str:
     if _IMAGE.match(source.data):
         raise source.error(
             "is an image or a PDF; transcribe it first, by hand or with a tool such as Transkribus "

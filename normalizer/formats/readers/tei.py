@@ -3,6 +3,7 @@
 from normalizer.formats.document import Document
 from normalizer.formats.safe_xml import parse_source, root_name
 from normalizer.formats.source import Source
+lazy from normalizer.formats.tei.reading import read_tree
 
 _ROOTS = ("TEI", "teiCorpus", "TEI.2")
 
@@ -12,6 +13,5 @@ def recognizes(source: Source) -> bool:
 
 
 def read(source: Source) -> Document:
-    from normalizer.formats.tei.reading import read_tree  # Every file is offered to this module.
 
     return read_tree(source, parse_source(source, *_ROOTS))

@@ -65,7 +65,7 @@ def repair_rows(table: Table, text: int, loci: list[int], *, verses: bool) -> No
         _restore_zeros(table, column)
 
 
-def _misplaced(row: list[str], labels: dict[int, "_Labels"], has_text: bool) -> int | None:
+def _misplaced(row: list[str], labels: dict[int, _Labels], has_text: bool) -> int | None:
     """The locus column that holds the row's text, if one does."""
     filled = [column for column in labels if column < len(row) and row[column]]
     strays = [column for column in filled if row[column] not in labels[column]]

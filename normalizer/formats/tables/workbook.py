@@ -3,6 +3,8 @@
 from io import BytesIO
 from typing import NamedTuple
 
+lazy from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
 from normalizer.formats.archive import Archive
 from normalizer.formats.source import Source
 from normalizer.formats.tables.cell_formats import CellFormats, as_shown
@@ -18,7 +20,6 @@ class Sheet(NamedTuple):
 
 def read_sheets(source: Source) -> list[Sheet]:
     """The worksheets that hold anything."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     check_workbook_size(source)
     try:

@@ -7,7 +7,7 @@ from normalizer.formats.tei import elements
 _SIDES = {"abbr": EXPANDED, "am": EXPANDED, "sic": CORRECTED, "reg": ""}
 
 
-def chosen(alternatives: Element) -> "Element | None":
+def chosen(alternatives: Element) -> Element | None:
     """An empty side of a `<choice>` was never filled in. An empty `<lem>` is an omission."""
     sides = [
         child for child in alternatives if (n := local_name(child)) and n not in elements.SKIPPED

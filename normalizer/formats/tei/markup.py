@@ -11,7 +11,7 @@ class Node(Struct, eq=False):
     name: str
     prefix: str
     """What its tags have before the name: `tei:`, or nothing."""
-    parent: "Node | None"
+    parent: Node | None
     xml_start: int
     xml_end: int = 0
     start: int = -1

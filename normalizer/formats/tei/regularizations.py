@@ -29,7 +29,7 @@ class Regularization(NamedTuple):
     certainty: float
     element: Element
     decision: Decision | None = None
-    note: "Element | None" = None
+    note: Element | None = None
     """The `<note>` after the `<choice>`, if it holds the decision's."""
 
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Mapping
 from itertools import chain, islice
 from pathlib import PurePath
-from typing import TYPE_CHECKING, BinaryIO, Protocol, cast
+from typing import BinaryIO, Protocol, cast
 
 from normalizer.formats import readers
 from normalizer.formats.registry import format_module, format_names
-
-if TYPE_CHECKING:
-    from normalizer.formats.document import Decision, Document
-    from normalizer.formats.edition import Edition
-    from normalizer.formats.source import Source
-    from normalizer.results import Unit
+lazy from normalizer.formats.document import Decision, Document
+lazy from normalizer.formats.edition import Edition
+lazy from normalizer.formats.pages.files import holds
+lazy from normalizer.formats.settled import overrule
+lazy from normalizer.formats.source import Source
+lazy from normalizer.results import Unit
 
 NAMES = format_names(__path__)
 IN_PLACE = {"page": "PcGts", "alto": "alto"}
@@ -29,7 +29,7 @@ class Writer(Protocol):
     SHOWS_CANDIDATES: bool
     """If not, units may come without theirs."""
 
-    def write(self, edition: "Edition", stream: BinaryIO) -> None:
+    def write(self, edition: Edition, stream: BinaryIO) -> None:
         """The same edition always gives the same bytes."""
 
 
@@ -52,9 +52,8 @@ def extension(format: str, *, archive: bool = False) -> str:
     return extensions[-1] if archive and format in IN_PLACE else extensions[0]
 
 
-def read_for(source: "Source", input_format: str | None, output_format: str) -> "Document":
+def read_for(source: Source, input_format: str | None, output_format: str) -> Document:
     """Read a source that is to be written in a format. An archive may hold both PAGE and ALTO."""
-    from normalizer.formats.pages.files import holds
 
     if output_format in IN_PLACE and holds(source, IN_PLACE[output_format]):
         input_format = input_format or output_format
@@ -63,7 +62,7 @@ def read_for(source: "Source", input_format: str | None, output_format: str) -> 
     return document
 
 
-def _check(document: "Document", format: str) -> None:
+def _check(document: Document, format: str) -> None:
     if format in IN_PLACE and document.format != format:
         raise document.source.error(
             f"was read as {document.format}, and {format.upper()} is written only into the "
@@ -73,28 +72,26 @@ def _check(document: "Document", format: str) -> None:
 
 
 def write(
-    document: "Document",
-    units: Iterable["Unit"],
+    document: Document,
+    units: Iterable[Unit],
     format: str,
     stream: BinaryIO,
-    decisions: Mapping[int, "Decision"] | None = None,
+    decisions: Mapping[int, Decision] | None = None,
 ) -> None:
     """Write a document with its units, which are in text order and are read once. What the source
     has settled takes the place of the units there."""
-    from normalizer.formats.settled import overrule  # `--help` needs only the names.
 
     write_settled(document, overrule(document, units), format, stream, decisions)
 
 
 def write_settled(
-    document: "Document",
-    units: Iterable["Unit"],
+    document: Document,
+    units: Iterable[Unit],
     format: str,
     stream: BinaryIO,
-    decisions: Mapping[int, "Decision"] | None = None,
+    decisions: Mapping[int, Decision] | None = None,
 ) -> None:
     """`write`, for units among which the settled ones stand already."""
-    from normalizer.formats.edition import Edition
 
     _check(document, format)
     rest = iter(units)

@@ -20,6 +20,7 @@ from normalizer.formats.tei.editing import Locator
 from normalizer.formats.tei.markup import Markup
 from normalizer.results import Unit
 from normalizer.text.marks import ends_in_broken_word
+lazy from normalizer.formats.tei.reading import current_markup
 
 EXTENSIONS = (".xml", ".tei")
 MEDIA_TYPE = "application/tei+xml"
@@ -52,7 +53,6 @@ def write(edition: Edition, stream: BinaryIO) -> None:
 
 
 def _edited(edition: Edition, markup: Markup) -> Iterator[str]:
-    from normalizer.formats.tei.reading import current_markup  # Only TEI input needs lxml.
 
     markup = current_markup(edition.document, markup)
     locator = Locator(markup)

@@ -51,7 +51,7 @@ class Compiled(NamedTuple):
 class _Branch:
     """Rows that apply, each with those that it leads on to. Equal branches are one object."""
 
-    rows: tuple[tuple[Suffix, "_Branch | None"], ...]
+    rows: tuple[tuple[Suffix, _Branch | None], ...]
 
     def chains(self) -> Iterator[Chain]:
         for row, branch in self.rows:
