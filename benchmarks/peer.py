@@ -8,6 +8,7 @@ Both are trained on hgds/train.tsv. The work folder keeps their models for the n
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import phonetisaurus
 
@@ -38,6 +39,8 @@ def train_both(data: Path, work: Path) -> None:
     lexicon = written(work / "lexicon", [f"{old} {' '.join(new)}" for old, new in usable])
     options = ["--casing", "ignore", "--model", str(work / "peer.fst"), str(lexicon)]
     peer = measured(sys.executable, "-m", "phonetisaurus", "train", *options)
+    if (work / "benchmark").exists():
+        return
     own = ours(*benchmark_training(data), "-o", work / "benchmark")
     print(
         f"Training: {own.cpu:.0f} s of CPU ({own.wall:.0f} s in all, {own.gigabytes:.1f} GB), "
@@ -46,7 +49,7 @@ def train_both(data: Path, work: Path) -> None:
 
 
 def compare(title: str, work: Path, lines: list[str], best: int, *options: str | Path) -> None:
-    """We read the lines, and the peer only their distinct words. The best rounds count."""
+    """We read the lines, and the peer only their distinct words. The median round counts."""
     text = written(work / "input", lines)
     distinct = list(dict.fromkeys(" ".join(lines).lower().split()))
     words, nothing = written(work / "words", distinct), written(work / "start", distinct[:20])
@@ -57,11 +60,12 @@ def compare(title: str, work: Path, lines: list[str], best: int, *options: str |
         ]
         for _ in range(ROUNDS)
     ]
-    own, own_start, peer, peer_start = map(min, zip(*rounds, strict=True))
-    own, peer = own - own_start, peer - peer_start
+    times = [(own - start, peer - peer_start) for own, start, peer, peer_start in rounds]
+    own, peer = map(median, zip(*times, strict=True))
+    ratios = sorted(peer / own for own, peer in times)
     print(
         f"{title}: {own:.2f} s, Phonetisaurus {peer:.2f} s for {len(distinct):,} distinct words, "
-        f"{peer / own:.1f} times as fast"
+        f"{median(ratios):.1f} times as fast ({ratios[0]:.1f} to {ratios[-1]:.1f})"
     )
 
 

@@ -21,8 +21,8 @@ from normalizer.formats import writers
 from tests.servers import Server
 from tests.service.manuscripts import add_document, choose, upload, wait_for
 
-ALLOWED_GROWTH = 1.1
-"""Of memory, from the third quarter of the run to the last. The caches fill before that."""
+ALLOWED_GROWTH = 1.03
+"""Of memory, from the second quarter of the run to the last. The caches fill before that."""
 
 
 class Visitor:
@@ -104,7 +104,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     quarters = [statistics.median(megabytes[at * size : (at + 1) * size]) for at in range(4)]
     print(f"{statuses.total():,} requests in {arguments.minutes:g} minutes: {dict(statuses)}")
     print("Median memory by quarter, MB:", *(f"{quarter:.0f}" for quarter in quarters))
-    if max(statuses) >= 500 or quarters[3] > ALLOWED_GROWTH * quarters[2]:
+    if max(statuses) >= 500 or quarters[3] > ALLOWED_GROWTH * quarters[1]:
         sys.exit(f"The soak test failed. The server's log:\n{log}")
 
 

@@ -2,7 +2,8 @@
 
 import functools
 import hashlib
-from collections.abc import Sequence
+import reprlib
+from collections.abc import Iterable, Sequence
 from importlib import resources
 from pathlib import Path
 from typing import Unpack
@@ -62,7 +63,8 @@ class Normalizer:
     ) -> list[list[Candidate]]:
         """`suggest` for each word, at a fraction of the cost."""
         pipeline = self._pipeline(adaptation, options | {"tags": False})
-        if not all(word.strip() for word in _listed(words)):
+        words = _listed(words)
+        if not all(word.strip() for word in words):
             raise InputError("A word is empty. Give at least one letter.")
         suggestions = []
         for start in range(0, len(words), _WORDS_AT_ONCE):
@@ -75,6 +77,9 @@ class Normalizer:
         self, text: str, *, adaptation: Adaptation | None = None, **options: Unpack[OptionValues]
     ) -> Result:
         """Normalize running text, joining and splitting words where modern spelling does."""
+        if not isinstance(text, str):
+            remedy = "For a list of words, use normalize_tokens(); leave missing values out."
+            raise InputError(f"Expected a text, not {reprlib.repr(text)}. {remedy}")
         return self._result(text, text, self._pipeline(adaptation, options))
 
     def normalize_tokens(
@@ -88,7 +93,8 @@ class Normalizer:
 
         A blank token is a break. Offsets point into the tokens joined by line feeds.
         """
-        return self._result("\n".join(_listed(tokens)), tokens, self._pipeline(adaptation, options))
+        tokens = _listed(tokens)
+        return self._result("\n".join(tokens), tokens, self._pipeline(adaptation, options))
 
     def normalize_section(
         self,
@@ -134,7 +140,7 @@ class Normalizer:
 
     def seen(self, originals: Sequence[str]) -> list[bool]:
         """Whether each spelling occurred in the training pairs."""
-        forms = self._model.search.commonest([original_key(word) for word in originals])
+        forms = self._model.search.commonest([original_key(word) for word in _listed(originals)])
         return [form is not None for form in forms]
 
     def signature(
@@ -198,4 +204,13 @@ class Normalizer:
 def _listed(words: Sequence[str]) -> Sequence[str]:
     if isinstance(words, str):
         raise InputError("Expected a list of words, not one string. For a text, use normalize().")
-    return words
+    if not isinstance(words, Iterable):
+        raise InputError(f"Expected a list of words, not {reprlib.repr(words)}.")
+    listed = list(words)
+    for index, word in enumerate(listed):
+        if not isinstance(word, str):
+            raise InputError(
+                f"Word {index} is {reprlib.repr(word)}, not a string. "
+                "Leave missing values out, or in a text make them '', which is a break."
+            )
+    return listed

@@ -22,6 +22,7 @@ from normalizer.context.passage import Lattice, Passage
 from normalizer.context.posteriors import Posteriors, out_of_context
 from normalizer.context.segmentation import Segmentation, segment, word_by_word
 from normalizer.context.words import Words, find_words
+from normalizer.interruption import checkpoint
 from normalizer.model import Model
 from normalizer.numeric.features import Features
 from normalizer.numeric.sequences import Array, owners
@@ -53,6 +54,7 @@ class Pipeline:
 
     def run(self, section: Section, *, alone: bool = False) -> list[Unit]:
         """If the words stand `alone`, each is read as if it were the only one."""
+        checkpoint()
         search = self.model.search
         words = find_words(search, section, self.options.brackets)
         if not words.tokens:
@@ -82,6 +84,7 @@ class Pipeline:
         )
         posteriors, kept = safeguards.overrule(found, nbest, posteriors, spans)
 
+        checkpoint()
         output = self._output(words)
         segmentation = segmentation._replace(confidence=segmentation.confidence * sure[spans.start])
         units = output.word_units(nbest, segmentation, posteriors, kept)

@@ -55,6 +55,7 @@ def create_app(service: Service, *, token: str | None = None) -> FastAPI:
         summary="Turns a scribe's spelling into ranked modern spellings.",
         version=version("old-hungarian-normalizer"),
         lifespan=lifespan,
+        redirect_slashes=False,
         # FastAPI's documentation pages load scripts from another site.
         docs_url=None,
         redoc_url=None,

@@ -6,6 +6,7 @@ a busy one pays for the trip once per batch.
 """
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import asdict
 
 import msgspec
@@ -16,7 +17,7 @@ from normalizer import Candidate, Normalizer, Options
 MAX_CACHED_BYTES = 32 * 2**20
 """Answers to single-word requests that the service remembers."""
 
-_Question = tuple[str, Options]
+_CANDIDATES_PER_BATCH = 500
 _ENTRY_OVERHEAD_BYTES = 500
 
 
@@ -35,14 +36,21 @@ class Suggester:
         self._normalizer = normalizer
         self._waiting: dict[Options, dict[str, asyncio.Future[bytes]]] = {}
         self._decoding: asyncio.Task[None] | None = None
-        self._cache: LRUCache[_Question, bytes] = LRUCache(
+        self._cache: LRUCache[bytes, bytes] = LRUCache(
             MAX_CACHED_BYTES, lambda answer: len(answer) + _ENTRY_OVERHEAD_BYTES
         )
 
-    async def suggest(self, word: str, options: Options) -> bytes:
-        """`Suggestions` as JSON."""
-        if (answer := self._cache.get((word, options))) is not None:
-            return answer
+    async def suggest(self, query: bytes, parse: Callable[[], tuple[str, Options]]) -> bytes:
+        """`Suggestions` as JSON. A query that was answered before is not even parsed."""
+        if (answer := self._cache.get(query)) is None:
+            answer = await self._in_batch(*parse())
+            if len(query) < len(
+                answer
+            ):  # The cache weighs only answers, and a query may be padded.
+                self._cache[query] = answer
+        return answer
+
+    async def _in_batch(self, word: str, options: Options) -> bytes:
         batch = self._waiting.setdefault(options, {})
         if word not in batch:
             batch[word] = asyncio.get_running_loop().create_future()
@@ -52,18 +60,26 @@ class Suggester:
 
     async def _decode_waiting(self) -> None:
         while self._waiting:
-            options = next(iter(self._waiting))
-            batch = self._waiting.pop(options)
+            options, batch = self._next_batch()
             try:
                 answers = await asyncio.to_thread(self._decode, list(batch), options)
             except Exception as error:
                 for future in batch.values():
                     future.set_exception(error)
                 continue
-            for (word, future), answer in zip(batch.items(), answers, strict=True):
+            for future, answer in zip(batch.values(), answers, strict=True):
                 future.set_result(answer)
-                self._cache[word, options] = answer
         self._decoding = None
+
+    def _next_batch(self) -> tuple[Options, dict[str, asyncio.Future[bytes]]]:
+        """Each set of options takes its turn, and costly ones take only a few words in it."""
+        options = next(iter(self._waiting))
+        waiting = self._waiting.pop(options)
+        words = list(waiting)[: _CANDIDATES_PER_BATCH // options.n]
+        batch = {word: waiting.pop(word) for word in words}
+        if waiting:
+            self._waiting[options] = waiting
+        return options, batch
 
     def _decode(self, words: list[str], options: Options) -> list[bytes]:
         values = asdict(options)

@@ -1,6 +1,7 @@
 """Every failure is answered with a `detail` that says what went wrong and what to do, and with a
 `code` and `parameters` for a client that words its own message."""
 
+import errno
 from collections.abc import Mapping
 from typing import Any
 
@@ -78,6 +79,15 @@ def add_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(StorageError)
     async def unusable_database(_: Request, error: StorageError) -> Response:
         return problem(503, str(error), RETRY_AFTER)
+
+    @app.exception_handler(OSError)
+    async def unusable_spool(_: Request, error: OSError) -> Response:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise error
+        detail = (
+            f"The answer cannot be held: {error.strerror}. The service's TMPDIR needs free space."
+        )
+        return problem(503, detail, RETRY_AFTER)
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:

@@ -1,7 +1,8 @@
 """Files that clients upload and download."""
 
+from contextlib import suppress
 from pathlib import PureWindowsPath
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal, NamedTuple
 from urllib.parse import quote
 
 from fastapi import Response, UploadFile
@@ -9,12 +10,16 @@ from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
 from normalizer.errors import InputError
 from normalizer.formats import readers, writers
+from normalizer.formats.archive import Archive, holds_folder, is_archive
 from normalizer.formats.source import Source
+
+from .spools import spooled_response
 
 MAX_FILE_NAME_LENGTH = 200
 """Characters kept from the end of an uploaded file's name."""
 
 ZIP = "application/zip"
+_SMALL_FILE_BYTES = 2**18
 
 if TYPE_CHECKING:
     InputFormat = str
@@ -39,8 +44,15 @@ class Upload(BaseModel):
         None, pattern=r"^[\w -]{1,40}$", description="Recognized from the file if not given."
     )
 
+    def is_small(self) -> bool:
+        """A large one stays on the disk until its turn."""
+        with suppress(InputError):
+            return (self.file[0].size or 0) <= _SMALL_FILE_BYTES and is_small(self.source())
+        return True
+
     def source(self) -> Source:
         file, *others = self.file
+        file.file.seek(0)
         if others:
             raise InputError("The form holds several files. Upload one in each request.")
         # Some clients send the folders too.
@@ -49,19 +61,27 @@ class Upload(BaseModel):
         return Source.from_stream(file.file, name, self.encoding, self.column)
 
 
-def download(content: bytes, name: str, media_type: str) -> Response:
-    """Always an attachment, so that a browser never shows users' markup as a page of ours."""
-    disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
-    return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
+def is_small(source: Source) -> bool:
+    """Whether reading the file surely costs less than starting a process. A workbook's size says
+    nothing of how many empty cells it stands for."""
+    if len(source.data) > _SMALL_FILE_BYTES or not is_archive(source):
+        return len(source.data) <= _SMALL_FILE_BYTES
+    return Archive(source).unpacked <= 4 * _SMALL_FILE_BYTES and not holds_folder(source, "xl/")
 
 
-def download_output(content: bytes, input_name: str, format: str) -> Response:
-    """A normalized manuscript, named after its input."""
-    stem = PureWindowsPath(input_name).stem.removesuffix(f".{format}")
-    return download(content, *output_name_and_type(content, stem, format))
+class Download(NamedTuple):
+    file: BinaryIO
+    name: str
+    media_type: str
 
+    @classmethod
+    def of_output(cls, file: BinaryIO, stem: str, format: str) -> Download:
+        file.seek(0)
+        is_zip = format in writers.IN_PLACE and file.read(2) == b"PK"
+        name = stem.removesuffix(f".{format}") + writers.extension(format, archive=is_zip)
+        return cls(file, name, ZIP if is_zip else writers.writer(format).MEDIA_TYPE)
 
-def output_name_and_type(content: bytes, stem: str, format: str) -> tuple[str, str]:
-    is_archive = format in writers.IN_PLACE and content.startswith(b"PK")
-    name = stem + writers.extension(format, archive=is_archive)
-    return name, ZIP if is_archive else writers.writer(format).MEDIA_TYPE
+    def response(self) -> Response:
+        """Always an attachment, so that a browser never shows users' markup as a page of ours."""
+        disposition = f"attachment; filename*=UTF-8''{quote(self.name, safe='')}"
+        return spooled_response(self.file, self.media_type, {"Content-Disposition": disposition})

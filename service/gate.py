@@ -9,14 +9,22 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from normalizer.formats.source import MAX_FILE_BYTES
+from normalizer.interruption import AbandonedError
 
 from .access import refusal
 from .errors import RETRY_AFTER, problem
 from .faults import log_fault
-from .limits import MAX_ACTIVE_REQUESTS, MAX_ACTIVE_UPLOADS, MAX_BODY_BYTES, MAX_SILENT_SECONDS
+from .limits import (
+    MAX_ACTIVE_BODY_BYTES,
+    MAX_ACTIVE_REQUESTS,
+    MAX_ACTIVE_UPLOADS,
+    MAX_BODY_BYTES,
+    MAX_SILENT_SECONDS,
+)
 
 API_PREFIX = "/v1/"
 
+_FULL = "The service is at its capacity. Try again shortly."
 _FORM_BYTES = 2**16
 """Room for the form around a file of the largest size."""
 
@@ -50,6 +58,7 @@ class Gate:
         self._token = token
         self._requests = 0
         self._uploads = 0
+        self._body_bytes = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -58,7 +67,10 @@ class Gate:
         headers = Headers(scope=scope)
         public = not scope["path"].startswith(API_PREFIX)
         upload = not public and headers.get("content-type", "").lower().startswith("multipart/")
+        held = 0 if upload else _body_bytes(headers)
         started = False
+        # A redirect would have to guess the scheme that a proxy's client has used.
+        scope["path"] = scope["path"].rstrip("/") or "/"
 
         async def send_with_headers(message: Message) -> None:
             nonlocal started
@@ -68,17 +80,29 @@ class Gate:
                 message["headers"] = [*message["headers"], *added]
             await send(message)
 
+        def hold(size: int) -> None:
+            """A chunked body declares no length, so it is counted as it arrives."""
+            nonlocal held
+            if not upload and size > max(held, _FORM_BYTES):
+                self._body_bytes += size - held
+                held = size
+                if self._body_bytes > MAX_ACTIVE_BODY_BYTES:
+                    raise HTTPException(429, _FULL, RETRY_AFTER)
+
         answer: ASGIApp | None = refusal(headers, token=self._token, public=public)
-        if answer is None and not public and self._is_full(upload):
-            answer = problem(429, "The service is at its capacity. Try again shortly.", RETRY_AFTER)
+        if answer is None and not public and self._is_full(upload, held):
+            answer = problem(429, _FULL, RETRY_AFTER)
         if answer is not None:
             await answer(scope, receive, send_with_headers)
             return
 
         self._requests += 1
         self._uploads += upload
+        self._body_bytes += held
         try:
-            await self._app(scope, _limited(receive, scope, headers), send_with_headers)
+            await self._app(scope, _limited(receive, scope, headers, hold), send_with_headers)
+        except AbandonedError:
+            pass
         except Exception as error:
             log_fault(error)
             if not started:
@@ -87,14 +111,25 @@ class Gate:
         finally:
             self._requests -= 1
             self._uploads -= upload
+            self._body_bytes -= held
 
-    def _is_full(self, upload: bool) -> bool:
-        return self._requests >= MAX_ACTIVE_REQUESTS or (
-            upload and self._uploads >= MAX_ACTIVE_UPLOADS
+    def _is_full(self, upload: bool, held: int) -> bool:
+        return (
+            self._requests >= MAX_ACTIVE_REQUESTS
+            or (upload and self._uploads >= MAX_ACTIVE_UPLOADS)
+            or (held > 0 and self._body_bytes + held > MAX_ACTIVE_BODY_BYTES)
         )
 
 
-def _limited(receive: Receive, scope: Scope, headers: Headers) -> Receive:
+def _body_bytes(headers: Headers) -> int:
+    """What a body says that it will hold of the memory. A small one is always let in."""
+    size = int(headers.get("content-length", 0))
+    return size if _FORM_BYTES < size <= MAX_BODY_BYTES else 0
+
+
+def _limited(
+    receive: Receive, scope: Scope, headers: Headers, hold: Callable[[int], None]
+) -> Receive:
     """Refuse a body by its declared length before reading it, and a chunked one as it arrives."""
     received, complete = 0, False
 
@@ -120,6 +155,7 @@ def _limited(receive: Receive, scope: Scope, headers: Headers) -> Receive:
         complete = not message.get("more_body", False)
         received += len(message.get("body", b""))
         check(received)
+        hold(received)
         return message
 
     return receive_within_limit

@@ -1,39 +1,43 @@
 """The routes that normalize while the client waits, and store nothing."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import asdict
+from email.message import EmailMessage
+from functools import partial
+from itertools import batched
 
-from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
+from fastapi.routing import APIRoute
+from msgspec import json
 from pydantic import ConfigDict, Field
+from starlette.datastructures import Headers
+from starlette.routing import Match
+from starlette.types import Scope
 
-from normalizer import Normalizer, Result
+from normalizer import Normalizer, Options, Result, Unit
 from normalizer.errors import InputError
+from normalizer.text.render import render
+from normalizer.text.sections import sections
 
 from .batching import Suggester, Suggestions
 from .corrections import Correction, pairs_of
-from .errors import RETRY_AFTER
-from .limits import (
-    MAX_ACTIVE_LONG_TEXTS,
-    MAX_CORRECTIONS,
-    MAX_SUGGEST_LENGTH,
-    MAX_TEXT_LENGTH,
-    MAX_TEXT_LENGTH_TIMES_N,
-)
-from .messages import Body, json_response, read_query, returns, takes_query
+from .limits import MAX_CORRECTIONS, MAX_SUGGEST_LENGTH, MAX_TEXT_LENGTH, MAX_TEXT_LENGTH_TIMES_N
+from .messages import Body, read_query, returns, takes_query
 from .options import RequestOptions
+from .spools import spool, spooled_response
 
-_LONG_TEXT = 20_000
-"""From this many characters a text waits in a queue of its own, so as not to hold up pages."""
+_PHRASE, _PAGE = 300, 20_000
+"""The highest costs in the two quicker lanes. A character of text at the defaults costs 1."""
+_PER_CORRECTION = 30
+_EXPLAINED = 10
+"""A candidate with its rules takes so many times the room."""
+_JSON = "application/json"
 
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     app.state.suggester = Suggester(app.state.service.normalizer)
-    # The kernels release the GIL and the Python around them does not: a third thread adds nothing.
-    app.state.short_texts = CapacityLimiter(2)
-    app.state.long_texts = CapacityLimiter(1)
     yield
 
 
@@ -66,19 +70,25 @@ class NormalizeRequest(RequestOptions, Body):
         [], max_length=MAX_CORRECTIONS, description="Learned from for this request only."
     )
 
-    def checked_length(self) -> int:
+    def cost(self) -> float:
+        """Raises if the text is past its limit."""
         if (self.text is None) == (self.tokens is None):
             raise InputError('Give either "text" or "tokens", but not both.')
-        length = len(self.text or "\n".join(self.tokens or ()))
-        n = self.options().n
-        limit = min(MAX_TEXT_LENGTH, MAX_TEXT_LENGTH_TIMES_N // n)
+        length, options = len(self.text or "\n".join(self.tokens or ())), self.options()
+        size = options.n * (_EXPLAINED if options.explain else 1)
+        limit = min(MAX_TEXT_LENGTH, MAX_TEXT_LENGTH_TIMES_N // size)
         if length > limit:
             raise HTTPException(
                 413,
-                f"The text has {length:,} characters, and the limit with n={n} is {limit:,}. "
+                f"The text has {length:,} characters, and the limit with n={options.n}"
+                f"{' and explain' * options.explain} is {limit:,}. "
                 "Send it in parts, or upload it to /v1/jobs.",
             )
-        return length
+        effort = max(1, options.n / 10) * (
+            1 + options.explain + 3 * (options.morphology == "hunspell")
+        )
+        taught = (len(each.original) + len(each.normalized) for each in self.corrections)
+        return length * effort + sum(taught) + _PER_CORRECTION * len(self.corrections)
 
 
 class SuggestQuery(RequestOptions):
@@ -90,16 +100,54 @@ class SuggestQuery(RequestOptions):
     )
 
 
-@router.post("/v1/normalize", responses=returns(Result, "The normalized text and its units."))
+class _PlainTextRoute(APIRoute):
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        match, child = super().matches(scope)
+        is_plain = match is Match.FULL and _content_type(scope).get_content_type() == "text/plain"
+        return (match, child) if is_plain else (Match.NONE, {})
+
+
+def _content_type(scope: Scope) -> EmailMessage:
+    message = EmailMessage()
+    message["Content-Type"] = Headers(scope=scope).get("content-type") or _JSON
+    return message
+
+
+async def normalize_plain_text(request: Request) -> Response:
+    options = read_query(request, RequestOptions).model_dump()
+    charset = _content_type(request.scope).get_content_charset("utf-8")
+    try:
+        text = (await request.body()).decode(charset).removeprefix("\ufeff")
+        text.encode()  # Some codecs let lone surrogates through.
+    except LookupError, UnicodeError:
+        detail = f"The body is not text in {charset!r}. Send UTF-8, or name its charset."
+        raise HTTPException(400, detail) from None
+    return await normalize(NormalizeRequest(text=text, **options), request)
+
+
+router.add_api_route(
+    "/v1/normalize",
+    normalize_plain_text,
+    methods=["POST"],
+    include_in_schema=False,
+    route_class_override=_PlainTextRoute,
+)
+
+
+@router.post(
+    "/v1/normalize",
+    responses=returns(Result, "The normalized text and its units."),
+    openapi_extra={"requestBody": {"content": {"text/plain": {"schema": {"type": "string"}}}}},
+)
 async def normalize(body: NormalizeRequest, request: Request) -> Response:
-    """Normalize running text, or given units, in context. Offsets count Unicode code points."""
-    state = request.app.state
-    queue = state.short_texts
-    if body.checked_length() >= _LONG_TEXT:
-        queue = state.long_texts
-        if queue.borrowed_tokens + queue.statistics().tasks_waiting >= MAX_ACTIVE_LONG_TEXTS:
-            raise HTTPException(429, "Too many long texts are waiting. Try again.", RETRY_AFTER)
-    return await to_thread.run_sync(_normalize, state.service.normalizer, body, limiter=queue)
+    """Normalize running text, or given units, in context. Offsets count Unicode code points.
+
+    With a plain text as the body, the options go in the query.
+    """
+    service, cost = request.app.state.service, body.cost()
+    lanes = service.lanes
+    lane = lanes.phrases if cost <= _PHRASE else lanes.pages if cost <= _PAGE else lanes.books
+    return await lane.run(partial(_normalize, service.normalizer, body), request)
 
 
 @router.get(
@@ -109,18 +157,34 @@ async def normalize(body: NormalizeRequest, request: Request) -> Response:
 )
 async def suggest(request: Request) -> Response:
     """Rank the modern spellings of one word, without context."""
-    query = read_query(request, SuggestQuery)
-    if query.word.isspace():  # Refused here, since it would fail its whole batch.
-        raise InputError("The word is blank; give at least one letter.")
-    answer = await request.app.state.suggester.suggest(query.word, query.options())
-    return Response(answer, media_type="application/json")
+
+    def parse() -> tuple[str, Options]:
+        query = read_query(request, SuggestQuery)
+        if query.word.isspace():  # Refused here, since it would fail its whole batch.
+            raise InputError("The word is blank; give at least one letter.")
+        return query.word, query.options()
+
+    answer = await request.app.state.suggester.suggest(request.scope["query_string"], parse)
+    return Response(answer, media_type=_JSON)
 
 
 def _normalize(normalizer: Normalizer, body: NormalizeRequest) -> Response:
-    options = asdict(body.options())
+    """The JSON of a `Result`. Only one section's candidates are in memory at a time."""
+    options, listed = asdict(body.options()), spool()
     if body.corrections:
         options["adaptation"] = adaptation = normalizer.adaptation()
         adaptation.confirm_all(pairs_of(body.corrections))
-    if body.tokens is not None:
-        return json_response(normalizer.normalize_tokens(body.tokens, **options))
-    return json_response(normalizer.normalize(body.text or "", **options))
+    signature = normalizer.signature(**options)
+    content = body.text or "" if body.tokens is None else body.tokens
+
+    def units() -> Iterator[Unit]:
+        for section in sections(content):
+            for some in batched(
+                normalizer.normalize_section(section, **options), 100, strict=False
+            ):
+                listed.write(b"," * bool(listed.tell()) + json.encode(some)[1:-1])
+                yield from some
+
+    text = render(content if isinstance(content, str) else "\n".join(content), units())
+    listed.write(b'],"signature":%b}' % json.encode(signature))
+    return spooled_response(listed, _JSON, opening=b'{"text":%b,"units":[' % json.encode(text))

@@ -20,6 +20,7 @@ from .state import Service
 
 logger = logging.getLogger(__name__)
 
+_SWITCH_SECONDS = 0.0005
 _SHUTDOWN_SECONDS = 8
 """For the requests in progress. Docker kills a container after ten."""
 
@@ -54,6 +55,8 @@ def serve(load: Callable[[], Service], *, host: str, port: int, token: str | Non
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
             ws="none",
         )
+        # A short request gives up the GIL at every kernel, and waits this long to get it back.
+        sys.setswitchinterval(_SWITCH_SECONDS)
         gc.freeze()  # What is loaded by now stays, so no collection need walk it again.
         listener.listen(config.backlog)
         print(f"Ready at {link}", flush=True)

@@ -8,6 +8,7 @@ from fastapi import Depends, Request
 from normalizer import Normalizer
 
 from .database import Database
+from .lanes import Lanes
 
 
 class Service:
@@ -17,6 +18,7 @@ class Service:
         self.load_normalizer = load_normalizer
         self.normalizer = load_normalizer()
         self.database = database
+        self.lanes = Lanes()
 
 
 async def _service(request: Request) -> Service:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from statistics import median
 
 from benchmarks.every_format import save_in_every_format
 from benchmarks.samples import PAGE_WORDS, Samples
@@ -28,7 +29,7 @@ class Case:
     repeatable: bool = True
 
     def seconds(self) -> float:
-        """The best of several calls, if they are quick."""
+        """The median of several calls, if they are quick."""
         self.prepare()
         times: list[float] = []
         while len(times) < (_MOST_REPEATS if self.repeatable else 1):
@@ -37,7 +38,7 @@ class Case:
             times.append(time.perf_counter() - started)
             if sum(times) > _REPEAT_SECONDS:
                 break
-        return min(times)
+        return median(times)
 
 
 class Input:

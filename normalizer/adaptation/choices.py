@@ -4,6 +4,7 @@ from collections import Counter
 
 from normalizer.adaptation.saved import Counted
 from normalizer.adaptation.units import hash_of, reading_of, tokens_of
+from normalizer.errors import InputError
 from normalizer.ranking.search import Search
 from normalizer.text.case import shape
 from normalizer.text.keys import modern_key, original_key
@@ -35,6 +36,12 @@ class Choices:
 
     def count(self, counted: Counted, sign: int) -> list[tuple[str, str]]:
         """Add the pairs or take them away. Returns the pairs of keys that came or went."""
+        for original, normalized, _ in counted:
+            if not isinstance(original, str) or not isinstance(normalized, str):
+                raise InputError(
+                    f"The pair {original!r}, {normalized!r} is not two strings. "
+                    "Leave the pairs with a missing value out."
+                )
         changed = []
         tokens = tokens_of(self._search, [original for original, _, _ in counted])
         for token, (original, normalized, times) in zip(tokens, counted, strict=True):

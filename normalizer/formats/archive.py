@@ -28,7 +28,7 @@ class Archive:
         except _DAMAGE as error:
             raise self._damaged(error) from None
         self.names = self._zip.namelist()
-        unpacked = sum(member.file_size for member in self._zip.infolist())
+        self.unpacked = unpacked = sum(member.file_size for member in self._zip.infolist())
         allowed = min(MAX_UNPACKED_BYTES, max(2**24, MAX_COMPRESSION_RATIO * len(source.data)))
         if unpacked > allowed:
             raise source.too_large(

@@ -140,7 +140,12 @@ class CandidateBuilder:
             forms[index] = self._completed(nbest.keys[word], forms[index])
         if self.adaptation and (capitals := +self.adaptation.capitals):
             written = {modern_key(form): " ".join(form.split()) for form in sorted(capitals)}
-            forms = [written.get(form) or self.adaptation.capitalized(form) for form in forms]
+            # An ending may change a stem's third letter, but neither of those before it.
+            openings, capitalized = {key[:2] for key in written}, self.adaptation.capitalized
+            forms = [
+                (written.get(form) or capitalized(form)) if form[:2] in openings else form
+                for form in forms
+            ]
         return forms
 
     def _completed(self, key: str, form: str) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from normalizer.channel.favoured import NOTHING_FAVOURED, Favoured
 from normalizer.decoder.hypotheses import CHANNEL, SOURCE
 from normalizer.grammar.analyser import Analyser
+from normalizer.interruption import checkpoint
 from normalizer.numeric.features import Classifier, Features
 from normalizer.numeric.sequences import Array, offsets, owners, spread, strings_of
 from normalizer.options import Options
@@ -111,6 +112,7 @@ def rank(
     beam, plain = beam_for(options), options.ranking == "channel"
     batches = []
     for start in range(0, len(keys), _BATCH):
+        checkpoint()
         batch = slice(start, start + _BATCH)
         nbest = search.nbest(
             keys[batch], beam, plain=plain, wanted=wanted[batch], favoured=favoured

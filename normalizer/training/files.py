@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from normalizer.errors import InputError
+from normalizer.errors import InputError, LimitError
 from normalizer.formats.modern import TaggedWord, modern_files, read_modern
 from normalizer.formats.pairs import read_pairs
 from normalizer.formats.rule_table import read_rule_table
@@ -31,7 +31,7 @@ from normalizer.training.corpus import Corpus, build_corpus, written_solid
 from normalizer.training.grammar.learning import GrammarLearner
 from normalizer.training.grammar.table import Table, read_table
 from normalizer.training.language import DESCRIPTION, bundled_language, read_language
-from normalizer.training.settings import Settings
+from normalizer.training.settings import MAX_ORDER, Settings
 from normalizer.training.stages import Progress, train_model
 from normalizer.training.tables import Tables, read_abbreviations
 from normalizer.training.verses import align_verses
@@ -103,6 +103,11 @@ def train(
     given = None
     if source_arpa:
         entries = parse_arpa(Source.from_path(source_arpa, encoding).text, str(source_arpa))
+        if (order := max(map(len, entries), default=0)) > MAX_ORDER:
+            raise LimitError(
+                f"{source_arpa}: its order is {order}, and KenLM reads at most {MAX_ORDER}. "
+                "Estimate it again with a lower order."
+            )
         given = ngrams_of(entries, corpus.alphabet)
     taught = [pair for rule in table for pair in _examples(corpus, *rule)]
     foreign_files = [foreign] if foreign else [language / name for name in described.foreign]

@@ -4,32 +4,34 @@ import multiprocessing
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import asdict
+from functools import partial
+from pathlib import PureWindowsPath
 from sqlite3 import Connection
 from typing import Annotated
 
-from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, FastAPI, Form, HTTPException, Query, Request, Response
 from pydantic import Field, TypeAdapter, field_validator
 
 from normalizer.formats.writers import ALWAYS_TAGGED
+from normalizer.interruption import checkpoint
 
 from ..corrections import Correction, pairs_of
-from ..files import OutputFormat, Upload, download_output
+from ..files import Download, OutputFormat, Upload, is_small
 from ..gate import accepts_upload
 from ..limits import MAX_CORRECTIONS, MAX_LISTED_JOBS, MAX_WAITING_JOBS
 from ..messages import LARGEST_INTEGER, Identifier, json_response, returns
 from ..options import RequestOptions
+from ..process import Background, Inline
+from ..spools import spool
 from ..state import CurrentService, Service
 from . import store, work
-from .process import Background, Inline
-from .runner import Runner
+from .runner import Runner, is_short
 from .store import Job
 
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     app.state.jobs = runner = Runner(app.state.service)
-    app.state.exports = CapacityLimiter(2)  # Each holds a whole output in memory.
     runner.start()
     yield
     runner.stop()
@@ -60,27 +62,32 @@ class JobRequest(Upload, RequestOptions):
 
 @router.post("", status_code=202, responses=returns(Job, "The job is stored.", status=202))
 @accepts_upload
-def add_job(
+async def add_job(
     form: Annotated[JobRequest, Form(media_type="multipart/form-data")],
     service: CurrentService,
     request: Request,
 ) -> Response:
     """Upload a manuscript to be normalized in the background."""
+    lane = service.lanes.small_files if form.is_small() else service.lanes.job_files
+    job = await lane.run(partial(_add, service, form))
+    request.app.state.jobs.wake()
+    response = json_response(job, 202)
+    response.headers["Location"] = f"{router.prefix}/{job.id}"
+    return response
+
+
+def _add(service: Service, form: JobRequest) -> Job:
     options, source = form.options(), form.source()
     corrections = pairs_of(_CORRECTIONS.validate_json(form.corrections))
     service.normalizer.signature(**asdict(options))  # Raises if Hunspell is wanted and missing.
     with service.database.read() as connection:
         _check_room(connection)
-    run = Inline if work.is_small(source) else Background
+    run = Inline if is_small(source) else Background
     with run(work.survey, source, form.format) as surveys:
         survey = next(surveys)
     with service.database.write() as connection:
         _check_room(connection)
-        job = store.add(connection, source, survey, options, corrections)
-    request.app.state.jobs.wake()
-    response = json_response(job, 202)
-    response.headers["Location"] = f"{router.prefix}/{job.id}"
-    return response
+        return store.add(connection, source, survey, options, corrections)
 
 
 @router.get("", responses=returns(list[Job]))
@@ -130,24 +137,36 @@ async def download_result(
     id: Identifier, service: CurrentService, request: Request, to: OutputFormat = "text"
 ) -> Response:
     """A finished job's result, in any output format."""
-    return await to_thread.run_sync(_result, service, id, to, limiter=request.app.state.exports)
+    lanes = service.lanes
+    is_quick = await lanes.small_files.run(partial(_is_quick, service, id), request)
+    lane = lanes.small_files if is_quick else lanes.job_files
+    return await lane.run(partial(_result, service, id, to, is_quick), request)
 
 
-def _result(service: Service, id: int, output: str) -> Response:
+def _is_quick(service: Service, id: int) -> bool:
+    with service.database.read() as connection:
+        job = store.get(connection, id)
+        return job.sections == 1 and is_short(store.source(connection, job), job.format)
+
+
+def _result(service: Service, id: int, output: str, is_quick: bool) -> Response:
     with service.database.read() as connection:
         job = store.get(connection, id)
         if job.state != "done":
             raise HTTPException(409, f"Job {id} has no result: its state is {job.state}.")
         source, units = store.source(connection, job), store.stored_units(connection, id)
-    is_short = work.is_short(source, job.format)
     run, load = (
-        (Inline, lambda: service.normalizer) if is_short else (Background, service.load_normalizer)
+        (Inline, lambda: service.normalizer) if is_quick else (Background, service.load_normalizer)
     )
     lacks_tags = output in ALWAYS_TAGGED and service.normalizer.has_tags and not job.options.tags
     with run(
         work.export, source, job.format, units, output, load if lacks_tags else None
     ) as contents:
-        return download_output(next(contents), job.name, output)
+        file = spool()
+        for block in contents:
+            checkpoint()
+            file.write(block)
+    return Download.of_output(file, PureWindowsPath(job.name).stem, output).response()
 
 
 def _check_room(connection: Connection) -> None:

@@ -3,16 +3,27 @@
 import threading
 from dataclasses import asdict
 
-from normalizer.errors import NormalizerError
+from normalizer.errors import InputError, NormalizerError
+from normalizer.formats import readers
 from normalizer.formats.source import Source
 
 from ..database import StorageError
 from ..faults import log_fault
+from ..files import is_small
+from ..process import Background, Inline, Work
 from ..state import Service
 from . import store, work
-from .process import Background, Inline, Work
 
 _RETRY_SECONDS = 2
+_SHORT_TEXT = 10_000
+
+
+def is_short(source: Source, format: str) -> bool:
+    """Whether normalizing or writing it costs less than starting a process: a few pages at most."""
+    try:
+        return is_small(source) and len(readers.read(source, format).text) <= _SHORT_TEXT
+    except InputError:  # An earlier version accepted it. Whoever reads it next deals with that.
+        return True
 
 
 class Runner:
@@ -103,6 +114,6 @@ class Runner:
         return True
 
     def _begin(self, task: work.Task) -> Work[work.FinishedSection]:
-        if work.is_short(task.source, task.format):
+        if is_short(task.source, task.format):
             return Inline(work.normalize, lambda: self._service.normalizer, task)
         return Background(work.normalize, self._service.load_normalizer, task)

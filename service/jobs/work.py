@@ -1,13 +1,13 @@
 """What a job computes. Its processes import neither the web nor the database."""
 
-import io
+import tempfile
 from collections.abc import Callable, Iterator
 from compression import zstd
 from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple, cast
 
 import msgspec
 
@@ -24,8 +24,7 @@ lazy from normalizer import Adaptation, Normalizer
 Pairs = list[tuple[str, str]]
 Loader = Callable[[], "Normalizer"]
 
-_SMALL_FILE_BYTES = 2**18
-_SHORT_TEXT = 10_000
+_BLOCK_BYTES = 2**20
 
 
 class Survey(NamedTuple):
@@ -48,19 +47,6 @@ class FinishedSection(NamedTuple):
     words: int
     doubtful: int
     units: bytes
-
-
-def is_small(source: Source) -> bool:
-    """Whether reading the file costs less than starting a process."""
-    return len(source.data) <= _SMALL_FILE_BYTES
-
-
-def is_short(source: Source, format: str) -> bool:
-    """Whether normalizing or writing it does too: a few pages at most."""
-    try:
-        return is_small(source) and len(readers.read(source, format).text) <= _SHORT_TEXT
-    except InputError:  # An earlier version accepted it. Whoever reads it next deals with that.
-        return True
 
 
 def survey(source: Source, format: str | None) -> Iterator[Survey]:
@@ -109,9 +95,10 @@ def export(
 
     document = _document(source, format, lambda: chain.from_iterable(parts()))
     final = map(partial(load_tagger().tag, document.text), parts()) if load_tagger else parts()
-    content = io.BytesIO()
-    writers.write(document, chain.from_iterable(final), output, content)
-    yield content.getvalue()
+    with tempfile.SpooledTemporaryFile(32 * _BLOCK_BYTES) as content:
+        writers.write(document, chain.from_iterable(final), output, cast(BinaryIO, content))
+        content.seek(0)
+        yield from iter(partial(content.read, _BLOCK_BYTES), b"")
 
 
 def _document(source: Source, format: str, units: Callable[[], Iterator[Unit]]) -> Document:

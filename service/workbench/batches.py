@@ -39,28 +39,26 @@ class NewDocuments(Upload):
         return Reading(collection, self.format, self.brackets)
 
 
-def import_all(
-    workbench: Workbench, source: Source, reading: Reading, key: str
-) -> Iterator[Uploaded]:
-    """Raises at once if the archive is unusable. A file that is refused stops no other."""
-    archive = _archive_of_manuscripts(source)
-    members = _members(source, archive) if archive else [source.name]
-
-    def imported() -> Iterator[Uploaded]:
-        for number, member in enumerate(members, 1):
-            name = "".join(filter(str.isprintable, member))[-MAX_FILE_NAME_LENGTH:]
-            outcome = Uploaded(name, number, len(members))
-            try:
-                file = source
-                if archive:
-                    file = replace(source, data=archive.read(member), name=name, notes=Notes())
-                own_key = f"{key}:{hashlib.sha256(member.encode()).hexdigest()[:20]}"
-                outcome.document = import_document(workbench, file, reading, own_key)
-            except NormalizerError as error:
-                outcome.problem = Problem.of(error)
-            yield outcome
-
-    return imported()
+def import_all(workbench: Workbench, upload: NewDocuments, collection: int) -> Iterator[Uploaded]:
+    """A file that is refused stops no other."""
+    try:
+        source = upload.source()
+        archive = _archive_of_manuscripts(source)
+        members = _members(source, archive) if archive else [source.name]
+    except NormalizerError as error:
+        yield Uploaded(upload.file[0].filename or "", 1, 1, problem=Problem.of(error))
+        return
+    for number, member in enumerate(members, 1):
+        name = "".join(filter(str.isprintable, member))[-MAX_FILE_NAME_LENGTH:]
+        outcome, file = Uploaded(name, number, len(members)), source
+        try:
+            if archive:
+                file = replace(source, data=archive.read(member), name=name, notes=Notes())
+            key = f"{upload.key}:{hashlib.sha256(member.encode()).hexdigest()[:20]}"
+            outcome.document = import_document(workbench, file, upload.reading(collection), key)
+        except NormalizerError as error:
+            outcome.problem = Problem.of(error)
+        yield outcome
 
 
 def _archive_of_manuscripts(source: Source) -> Archive | None:

@@ -1,14 +1,15 @@
 """The HTTP routes of collections."""
 
+from collections.abc import AsyncIterator
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
-from fastapi import APIRouter, Form, Query, Response
+from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from normalizer.formats import writers
 
-from ..files import download
 from ..gate import accepts_upload
 from ..messages import Body, Identifier, json_response, returns
 from .actions import Name, Offset
@@ -20,7 +21,7 @@ from .records import Collection, Found, Inconsistencies, QueueItem, Spellings, U
 from .review import review_queue
 from .search import Search
 from .spellings import Wanted, inconsistencies, spellings
-from .state import FILE, Bench, Limit
+from .state import FILE, Bench, Limit, upload_lane
 
 router = APIRouter(prefix="/v1/collections", tags=["workbench"])
 
@@ -61,7 +62,7 @@ def change_collection(workbench: Bench, id: Identifier, naming: Naming) -> Respo
 
 @router.post("/{id}/documents", response_class=StreamingResponse, responses=_OUTCOMES)
 @accepts_upload
-def add_documents(
+async def add_documents(
     workbench: Bench,
     id: Identifier,
     upload: Annotated[NewDocuments, Form(media_type="multipart/form-data")],
@@ -69,10 +70,15 @@ def add_documents(
     """Upload a manuscript, or a ZIP archive of many."""
     with workbench.database.read() as connection:
         collection_of(connection, id)
-    outcomes = import_all(workbench, upload.source(), upload.reading(id), upload.key)
-    lines = (msgspec.json.encode(outcome) + b"\n" for outcome in outcomes)
+    lane, outcomes = upload_lane(workbench, upload), import_all(workbench, upload, id)
+
+    async def lines() -> AsyncIterator[bytes]:
+        async with lane.turn(may_refuse=False):
+            while outcome := await lane.call(lambda: next(outcomes, None)):
+                yield msgspec.json.encode(outcome) + b"\n"
+
     # A proxy that gathered the lines would hide the progress.
-    return StreamingResponse(lines, media_type=_JSON_LINES, headers={"X-Accel-Buffering": "no"})
+    return StreamingResponse(lines(), media_type=_JSON_LINES, headers={"X-Accel-Buffering": "no"})
 
 
 @router.get("/{id}/words", responses=returns(Found))
@@ -107,10 +113,11 @@ def get_collection_queue(workbench: Bench, id: Identifier, limit: Limit = 20) ->
 
 
 @router.get("/{id}/export", response_class=Response, responses=FILE)
-def export_whole_collection(
-    workbench: Bench, id: Identifier, to: Bundle = "tsv", tags: bool = False
+async def export_whole_collection(
+    request: Request, workbench: Bench, id: Identifier, to: Bundle = "tsv", tags: bool = False
 ) -> Response:
     """A ZIP archive of the documents in an output format, the checked `pairs`, or the served
     `model` with those pairs built in, as `normalizer train --base` makes it."""
     workbench.normalizer.signature(tags=tags)  # Raises if the model has none to give.
-    return download(*export_collection(workbench, id, to, tags=tags))
+    work = partial(export_collection, workbench, id, to, tags=tags)
+    return (await workbench.lanes.documents.run(work, request)).response()

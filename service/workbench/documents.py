@@ -96,6 +96,12 @@ class StoredDocument:
     def summary(self) -> DocumentSummary:
         return _select(self.connection, "id = ?", self.id)[0]
 
+    def size(self) -> int:
+        """That of its file or of its text, whichever is larger."""
+        query = """SELECT max(length(content), (SELECT max(start) FROM words WHERE document = ?1))
+            FROM sources WHERE document = ?1"""
+        return int(self.connection.execute(query, (self.id,)).fetchone()[0] or 0)
+
     def outline(self) -> list[PageSummary]:
         rows = self.connection.execute("SELECT * FROM pages WHERE document = ?", (self.id,))
         return [

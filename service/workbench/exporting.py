@@ -3,26 +3,19 @@
 import dataclasses
 import re
 from collections.abc import Iterator
-from io import BytesIO
 from pathlib import PurePath
-from typing import NamedTuple
 
 from normalizer import Candidate, Unit
 from normalizer.formats import writers
 from normalizer.formats.document import Decision
 from normalizer.formats.pairs import write_pairs
 
-from ..files import output_name_and_type
+from ..files import Download
+from ..spools import spool
 from .documents import StoredDocument
 from .records import BARE_FLAG, Word
 from .suggestions import Workbench
 from .uploads import file_name, manuscript_of
-
-
-class Export(NamedTuple):
-    content: bytes
-    name: str
-    media_type: str
 
 
 def safe_name(title: str) -> str:
@@ -30,14 +23,14 @@ def safe_name(title: str) -> str:
     return re.sub(r'[/\\:*?"<>|]', "-", title).strip(". ") or "-"
 
 
-def export(workbench: Workbench, document: StoredDocument, format: str, *, tags: bool) -> Export:
-    uploaded_as, output = file_name(document), BytesIO()
+def export(workbench: Workbench, document: StoredDocument, format: str, *, tags: bool) -> Download:
+    uploaded_as, output = file_name(document), spool()
     # Only the upload's own extension is one: `Jókai 1. rész` has none.
     title = document.name.removesuffix(PurePath(uploaded_as).suffix)
-    stem = safe_name(title).removesuffix(f".{format}")
+    stem = safe_name(title)
     if format == "pairs":
         write_pairs(checked_pairs(document), output)
-        return Export(output.getvalue(), f"{stem}.pairs.tsv", writers.writer("tsv").MEDIA_TYPE)
+        return Download(output, f"{stem}.pairs.tsv", writers.writer("tsv").MEDIA_TYPE)
 
     numbers = [page.number for page in document.outline()]
     words = [word for number in numbers for word in document.words.on_page(number)]
@@ -59,7 +52,7 @@ def export(workbench: Workbench, document: StoredDocument, format: str, *, tags:
     renamed = "" if document.name == uploaded_as else title
     manuscript = dataclasses.replace(manuscript, settled=settled, title=renamed)
     writers.write(manuscript, units, format, output, decisions)
-    return Export(output.getvalue(), *output_name_and_type(output.getvalue(), stem, format))
+    return Download.of_output(output, stem, format)
 
 
 def checked_pairs(document: StoredDocument) -> Iterator[tuple[str, str] | None]:

@@ -31,7 +31,8 @@ def find(workbench: Workbench, id: int, search: Search, *, in_document: bool) ->
     pending = False
     with workbench.scope(id, of_document=in_document) as scope:
         if not is_concordance and search.layer != "note" and search.state != "flagged":
-            pending = workbench.catch_up(scope, query.entries, query.values)
+            wait = search.wait or in_document
+            pending = workbench.catch_up(scope, query.entries, query.values, wait=wait)
         if search.layer == "lemma":
             pending |= workbench.find_lemmas(scope)
     with workbench.scope(id, of_document=in_document) as scope:

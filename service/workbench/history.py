@@ -1,7 +1,7 @@
 """Taking a step: the words change and the history grows in one transaction."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -57,7 +57,7 @@ def steps_before(document: StoredDocument, before: int, limit: int) -> list[Step
     return steps
 
 
-def changes_of(document: StoredDocument, step: int) -> list[Change]:
+def changes_of(document: StoredDocument, step: int) -> Iterator[Change]:
     if not _steps(document, "id = ?", step):
         raise NotFoundError(f"Document {document.id} has no step {step}.", "missing")
     return _changes(document.connection, "id = ?", step)
@@ -86,13 +86,13 @@ def _words_elsewhere(document: StoredDocument, step: Step) -> int:
     return int(row.fetchone()[0])
 
 
-def _changes(connection: Connection, condition: str, *values: object) -> list[Change]:
+def _changes(connection: Connection, condition: str, *values: object) -> Iterator[Change]:
     rows = connection.execute(
         "SELECT before, after FROM steps JOIN changes ON step = id"
         f" WHERE {condition} ORDER BY id, number",
         values,
     )
-    return [Change(_read_words(before), _read_words(after)) for before, after in rows]
+    return (Change(_read_words(before), _read_words(after)) for before, after in rows)
 
 
 def _revert(document: StoredDocument, action: Revert) -> Taken:
@@ -104,7 +104,7 @@ def _revert(document: StoredDocument, action: Revert) -> Taken:
     parts = "SELECT id, document FROM steps WHERE id = ?1 OR origin = ?1"
     skipped = 0
     for part, home in connection.execute(parts, (popped,)).fetchall():
-        changes = _changes(connection, "id = ?", part)
+        changes = list(_changes(connection, "id = ?", part))
         with suppress(NotFoundError):  # A deleted document stays as it was deleted.
             words = StoredDocument(connection, home).words
             for change in changes:

@@ -20,19 +20,19 @@ from normalizer.text.keys import spelling_of
 from normalizer.text.sections import sections
 
 from ..database import StorageError
+from ..files import is_small
 from ..options import Brackets
+from ..process import Background
 from .collections import scope_of
 from .documents import StoredDocument
 from .layout import Line, pages_of
 from .lemmas import lemma_of, tagged
 from .records import BARE_FLAG, Alternative, DocumentSummary, Status, Word, now
+from .sizes import MAX_READING_BYTES, check_size
 from .stale import mark_stale
 from .suggestions import CANDIDATES, Workbench
 from .words import CHECKED as CHECKED_WORDS
 from .words import Words
-
-MAX_DOCUMENT_LENGTH = 10_000_000
-"""Characters in a workbench document: about two Bibles."""
 
 _PAGES_PER_TRANSACTION = 20
 """Short transactions let other annotators save while a codex comes in."""
@@ -74,9 +74,11 @@ def import_document(
 
 def _import(workbench: Workbench, source: Source, reading: Reading, key: str) -> DocumentSummary:
     """The document stays hidden until its last page is stored."""
+    if not is_small(source):
+        # Only a file that a capped process can read is read here, where nothing caps it.
+        with Background(check_size, source, reading.format, memory=MAX_READING_BYTES) as checks:
+            next(checks)
     manuscript = readers.read(source, reading.format)
-    if len(manuscript.text) > MAX_DOCUMENT_LENGTH:
-        raise source.too_large(f"has more than {MAX_DOCUMENT_LENGTH:,} characters")
     if not manuscript.text.strip():
         raise source.error("has no text to annotate", code="file.empty")
     with workbench.database.write() as connection:

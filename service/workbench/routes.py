@@ -1,14 +1,18 @@
 """The HTTP routes of documents."""
 
+from functools import partial
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Query, Response
+import msgspec
+from anyio import to_thread
+from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi import Body as BodyParameter
 from pydantic import Field
 
-from ..files import OutputFormat, download
+from ..files import Download, OutputFormat
 from ..gate import accepts_upload
 from ..messages import LARGEST_INTEGER, Body, Identifier, json_response, returns
+from ..spools import spool, spooled_response
 from . import history
 from .actions import Action, Annotator, Name, Offset
 from .batches import NewDocuments
@@ -35,7 +39,8 @@ from .records import (
 from .review import review_queue
 from .search import Search
 from .spellings import Wanted, spellings
-from .state import FILE, Bench, Limit, lifespan
+from .state import FILE, Bench, Limit, in_lane, lifespan, upload_lane
+from .suggestions import Workbench
 
 router = APIRouter(prefix="/v1/documents", tags=["workbench"], lifespan=lifespan)
 
@@ -66,12 +71,16 @@ def list_documents(
 
 @router.post("", status_code=201, responses=returns(DocumentSummary, status=201))
 @accepts_upload
-def add_document(
+async def add_document(
     workbench: Bench, upload: Annotated[NewDocument, Form(media_type="multipart/form-data")]
 ) -> Response:
     """Upload a manuscript. The answer comes when all of it is normalized and stored."""
-    reading = upload.reading(upload.collection)
-    return json_response(import_document(workbench, upload.source(), reading, upload.key), 201)
+
+    def work() -> DocumentSummary:
+        reading = upload.reading(upload.collection)
+        return import_document(workbench, upload.source(), reading, upload.key)
+
+    return json_response(await upload_lane(workbench, upload).run(work), 201)
 
 
 @router.get("/{id}", responses=returns(DocumentSummary))
@@ -140,17 +149,17 @@ def get_queue(workbench: Bench, id: Identifier, limit: Limit = 20) -> Response:
 
 
 @router.post("/{id}/refresh", responses=returns(DocumentSummary))
-def refresh_document(workbench: Bench, id: Identifier) -> Response:
+async def refresh_document(request: Request, workbench: Bench, id: Identifier) -> Response:
     """Rescore every page that has undecided words and has not seen the latest step."""
-    workbench.refresh(id)
-    return get_document(workbench, id)
+    await in_lane(workbench, id, partial(workbench.refresh, id), request)
+    return await to_thread.run_sync(get_document, workbench, id)
 
 
 @router.post(
     "/{id}/steps",
     responses=returns(Saved) | returns(Conflicts, "Nothing was saved.", status=409),
 )
-def take_step(
+async def take_step(
     workbench: Bench,
     id: Identifier,
     action: Annotated[Action, BodyParameter(discriminator="action")],
@@ -161,6 +170,13 @@ def take_step(
     The step is on the disk before the answer is sent. The answer has the page of the step's first
     word, with suggestions that have learned from it unless `suggest=false`.
     """
+    work = partial(_take_step, workbench, id, action, suggest)
+    if action.action == "accept":
+        return await in_lane(workbench, id, work)
+    return await to_thread.run_sync(work)
+
+
+def _take_step(workbench: Workbench, id: int, action: Action, suggest: bool) -> Response:
     if action.action == "accept":
         workbench.refresh(id)
     try:
@@ -190,10 +206,20 @@ def list_steps(
 
 
 @router.get("/{id}/steps/{step}", responses=returns(list[Change]))
-def get_changes(workbench: Bench, id: Identifier, step: Identifier) -> Response:
+async def get_changes(
+    request: Request, workbench: Bench, id: Identifier, step: Identifier
+) -> Response:
     """The words as they were before and after a step."""
-    with workbench.reading(id) as document:
-        return json_response(history.changes_of(document, step))
+
+    def work() -> Response:
+        listed = spool()
+        with workbench.reading(id) as document:
+            for change in history.changes_of(document, step):
+                listed.write(b"," * bool(listed.tell()) + msgspec.json.encode(change))
+        listed.write(b"]")
+        return spooled_response(listed, "application/json", opening=b"[")
+
+    return await in_lane(workbench, id, work, request)
 
 
 @router.get("/{id}/position", responses=returns(Position))
@@ -212,7 +238,8 @@ def set_position(workbench: Bench, id: Identifier, position: NewPosition) -> Res
 
 
 @router.get("/{id}/export", response_class=Response, responses=FILE)
-def export_document(
+async def export_document(
+    request: Request,
     workbench: Bench,
     id: Identifier,
     to: OutputFormat | Literal["pairs"] = "tsv",
@@ -224,5 +251,9 @@ def export_document(
     CoNLL-U and vertical always have them.
     """
     workbench.normalizer.signature(tags=tags)  # Raises if the model has none to give.
-    with workbench.reading(id) as document:
-        return download(*export(workbench, document, to, tags=tags))
+
+    def work() -> Download:
+        with workbench.reading(id) as document:
+            return export(workbench, document, to, tags=tags)
+
+    return (await in_lane(workbench, id, work, request)).response()

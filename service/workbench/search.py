@@ -55,6 +55,9 @@ class Search(BaseModel):
     after_document: int = Field(
         0, ge=0, le=LARGEST_INTEGER, description="In a collection, the document of `after`."
     )
+    wait: bool = Field(
+        False, description="If a collection's answer is `pending`, first renew more suggestions."
+    )
     limit: int = Field(50, ge=0, le=MAX_LISTED)
 
 

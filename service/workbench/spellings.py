@@ -35,7 +35,7 @@ def spellings(workbench: Workbench, id: int, wanted: Wanted, *, in_document: boo
         query = Query(Search.model_validate({"q": wanted.q, "layer": "lemma"}))
         entries, values = str(query.entries), query.values
     with workbench.scope(id, of_document=in_document) as scope:
-        pending = workbench.catch_up(scope, entries, values)
+        pending = workbench.catch_up(scope, entries, values, wait=in_document)
         pending |= wanted.layer == "lemma" and workbench.find_lemmas(scope)
     with workbench.scope(id, of_document=in_document) as scope:
         rows = _counts(scope, entries, values)

@@ -34,6 +34,7 @@ CANDIDATES = 9
 
 _PAGES_PER_BATCH = 10
 _CATCH_UP_WORDS, _CATCH_UP_DOCUMENTS = 1_000, 8
+_AT_ONCE_WORDS = 30
 
 
 def with_suggestion(word: Word, unit: Unit) -> Word:
@@ -58,6 +59,7 @@ class Workbench:
 
     def __init__(self, service: Service) -> None:
         self.database = service.database
+        self.lanes = service.lanes
         self.normalizer = service.normalizer
         self.signature = service.normalizer.signature()
         self.learners = Learners(service.normalizer, service.database)
@@ -137,22 +139,28 @@ class Workbench:
                 pass
 
     def catch_up(
-        self, scope: Scope, entries: str | None = None, values: dict[str, Any] | None = None
+        self, scope: Scope, entries: str | None, values: dict[str, Any], *, wait: bool
     ) -> bool:
         """A bounded part of `refresh`: the spellings just taught, which change most, or those of
-        them that have one of the `entries`. Returns whether it had to leave some for later."""
-        spellings = stale_spellings(scope, entries, values or {})
+        them that have one of the `entries`. Returns whether it had to leave some for later.
+
+        Unless it may `wait`, it does only what it can finish at once.
+        """
+        spellings = stale_spellings(scope, entries, values)
         if not spellings:
             return False
-        found = stale_words(scope, spellings, _CATCH_UP_WORDS + 1)
+        most = _CATCH_UP_WORDS if wait else _AT_ONCE_WORDS
+        found = stale_words(scope, spellings, most + 1)
         homes = list(by_document(found))[:_CATCH_UP_DOCUMENTS]
-        taken = [each for each in found[:_CATCH_UP_WORDS] if each.document in homes]
-        self.scattered(scope, taken)
+        taken = [each for each in found[:most] if each.document in homes]
+        is_left = len(taken) < len(found)
+        if wait or not is_left:
+            self.scattered(scope, taken)
         if not found and scope.document is None:
             revision = collection_of(scope.connection, scope.collection).revision
             with suppress(StorageError), self.database.write(wait=False) as connection:
                 unmark(connection, scope.collection, spellings, revision)
-        return len(taken) < len(found)
+        return is_left
 
     def find_lemmas(self, scope: Scope) -> bool:
         """Pages from before there were lemmas get them, some at a time. Returns whether any did."""

@@ -20,7 +20,7 @@ def browser():
     program = find_chromium()
     if program is None:
         # In CI a missing browser is a broken set-up, not a reason to test less.
-        stop = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
+        stop = pytest.fail if os.environ.get("REQUIRE_PROGRAMS") else pytest.skip
         stop("The browser tests need Chromium on PATH (Debian: apt install chromium).")
     expect.set_options(timeout=PATIENCE_MILLISECONDS)
     with sync_playwright() as playwright:

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from normalizer import InputError, Normalizer
+from normalizer import InputError, LimitError, Normalizer
 from normalizer.training import Settings, train
 from tests.core import toy as corpus
 
@@ -115,3 +115,14 @@ def test_several_texts_are_held_out_whole(tmp_path):
 def test_files_with_no_words_are_refused(trained):
     with pytest.raises(InputError, match="no pair of words"):
         trained([(".", "."), ("12", "12")])
+
+
+def test_a_source_model_of_too_high_an_order_is_refused(tmp_path):
+    grams = "".join(f"\\{n}-grams:\n-1 {' '.join('a' * n)} 0\n" for n in range(1, 9))
+    grams = grams.replace("1-grams:\n", "1-grams:\n-1 <s> 0\n-1 </s> 0\n-1 b 0\n")
+    (tmp_path / "high.arpa").write_text(f"\\data\\\n{grams}\\end\\\n")
+    (tmp_path / "pairs.tsv").write_text("ab\tab\nba\tba\n")
+    with pytest.raises(LimitError, match="its order is 8"):
+        train(
+            tmp_path / "model", pairs=[tmp_path / "pairs.tsv"], source_arpa=tmp_path / "high.arpa"
+        )

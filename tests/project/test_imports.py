@@ -5,22 +5,11 @@ from graphlib import TopologicalSorter
 
 from tests.project.docs import ROOT
 
-LAYERS = [
-    *("errors", "results", "atomic", "version", "kernels", "options", "text", "numeric", "source"),
-    *(
-        "channel",
-        "decoder",
-        "grammar",
-        "ranking",
-        "adaptation",
-        "context",
-        "output",
-        "model",
-        "safeguards",
-        "pipeline",
-    ),
-    *("storage", "api", "formats", "bulk", "training", "evaluation", "service", "cli"),
-]
+LAYERS = """
+    errors interruption results atomic version kernels options text numeric source channel decoder
+    grammar ranking adaptation context output model safeguards pipeline storage api formats bulk
+    training evaluation service cli
+""".split()  # noqa: SIM905
 """A module may import only from its own layer and from those before it."""
 
 

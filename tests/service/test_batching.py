@@ -29,7 +29,8 @@ class Recording:
 
 def ask(suggester, words):
     async def together():
-        return await asyncio.gather(*(suggester.suggest(word, Options()) for word in words))
+        asked = (suggester.suggest(w.encode(), lambda w=w: (w, Options())) for w in words)
+        return await asyncio.gather(*asked)
 
     return [json.loads(answer)["word"] for answer in asyncio.run(together())]
 

@@ -77,3 +77,19 @@ def test_a_fault_is_logged_without_the_text_that_caused_it(caplog):
     assert response.status_code == 500
     assert "KeyError" in caplog.text and "faulty" in caplog.text
     assert "zerent" not in caplog.text + response.text
+
+
+def test_large_bodies_share_a_budget_that_small_ones_do_not_need(server):
+    def post(padding):
+        body, headers = b'{"text": "ygen"}' + b" " * padding, {"Content-Type": "application/json"}
+        return server.client.post("/v1/normalize", content=body, headers=headers)
+
+    with ExitStack() as unfinished:
+        for _ in range(limits.MAX_ACTIVE_BODY_BYTES // limits.MAX_BODY_BYTES):
+            connection = http.client.HTTPConnection("127.0.0.1", server.port)
+            unfinished.enter_context(closing(connection))
+            length = {"Content-Length": str(limits.MAX_BODY_BYTES)}
+            connection.request("POST", "/v1/normalize", headers=length)
+        wait_for_status(lambda: post(70_000), 429)
+        assert post(0).status_code == 200
+    wait_for_status(lambda: post(70_000), 200)

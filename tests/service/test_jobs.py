@@ -10,7 +10,7 @@ from normalizer import NormalizerError
 from normalizer.cli import main
 from normalizer.formats import writers
 from normalizer.formats.source import MAX_FILE_BYTES
-from normalizer.service.jobs.process import Background, Inline
+from normalizer.service.process import Background, Inline
 from normalizer.text.sections import SECTION_LENGTH
 from tests.formats.samples import COMPOSED
 from tests.service.manuscripts import PAGE, long_text, result, upload, wait_for

@@ -161,3 +161,23 @@ def test_a_body_past_the_limit_is_refused(server, chunked):
     response = server.client.post("/v1/normalize", content=content, headers=JSON)
     assert response.status_code == 413
     assert f"{limits.MAX_BODY_BYTES // 2**20} MiB" in response.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "encoding"),
+    [("text/plain", "utf-8"), ("Text/Plain; charset=iso-8859-2", "iso-8859-2")],
+)
+def test_plain_text_is_answered_as_the_same_text_in_json(server, kind, encoding):
+    text, headers = "zerzete zerent, tűz", {"Content-Type": kind}
+    reply = server.client.post("/v1/normalize?n=2", content=text.encode(encoding), headers=headers)
+    assert reply.json() == server.client.post("/v1/normalize", json={"text": text, "n": 2}).json()
+    damaged = server.client.post(
+        "/v1/normalize", content=b"\xff", headers={"Content-Type": "text/plain"}
+    )
+    assert damaged.status_code == 400
+
+
+def test_an_answer_too_large_to_keep_in_memory_is_the_python_result(server, nz):
+    text = "zerzete zerent, " * 14_000
+    reply = server.client.post("/v1/normalize", json={"text": text, "n": 2})
+    assert reply.content == msgspec.json.encode(nz.normalize(text, n=2))

@@ -31,10 +31,10 @@ def reader(format: str) -> Reader:
 
 def read(source: Source, format: str | None = None) -> Document:
     """Read a manuscript in the given format, or in the one that it is recognized to have."""
-    return reader(format or _recognize(source)).read(source)
+    return reader(format or recognize(source)).read(source)
 
 
-def _recognize(source: Source) -> str:
+def recognize(source: Source) -> str:
     if _IMAGE.match(source.data):
         raise source.error(
             "is an image or a PDF; transcribe it first, by hand or with a tool such as Transkribus "

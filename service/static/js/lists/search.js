@@ -35,11 +35,14 @@ export function searchPane(host) {
   const more = button(t("more"), () => search(found));
   more.hidden = true;
   let found = [];
+  /** The first answer comes at once. Later ones wait for suggestions that are out of date. */
+  let wait = false;
   /** One spelling of one form, when the annotator has asked for all its places. */
   let narrowed = null;
 
   function begin() {
     narrowed = null;
+    wait = false;
     found = [];
     renew();
   }
@@ -61,7 +64,7 @@ export function searchPane(host) {
     const wanted = state.value === "any" ? null : state.value;
     if (!q && !wanted && !narrowed) return null;
     const after = { after: from?.start, after_document: from?.document };
-    const query = { ...(narrowed ?? { q, layer: layer.value }), state: wanted, ...after, limit };
+    const query = { ...(narrowed ?? { q, layer: layer.value }), state: wanted, ...after, limit, wait };
     const reply = await request("GET", `${host.path(scope.value)}/words`, { query });
     return { ...reply, occurrences: reply.occurrences.map(located) };
   }
@@ -79,7 +82,8 @@ export function searchPane(host) {
       fill(summary, count, reply?.pending && ` ${t("search.pending")}`);
       more.hidden = !reply || found.length >= reply.total;
       draw();
-      if (reply?.pending) renewSoon();
+      wait = Boolean(reply?.pending);
+      if (wait) renewSoon();
     } catch (error) {
       summary.textContent = error.message;
     }

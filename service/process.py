@@ -11,10 +11,12 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from multiprocessing.connection import Connection
+lazy import resource
 
 from normalizer.errors import NormalizerError
 
-from ..faults import log_fault
+from .faults import log_fault
+from .limits import MAX_PROCESS_BYTES
 
 _NICENESS = 10
 
@@ -56,11 +58,15 @@ class Background[Item](Work[Item]):
     breaks, and the process ends at its next item.
     """
 
-    def __init__(self, work: Callable[..., Iterator[Item]], *args: object) -> None:
+    def __init__(
+        self, work: Callable[..., Iterator[Item]], *args: object, memory: int = MAX_PROCESS_BYTES
+    ) -> None:
         # Forking a process that has threads can copy a lock that is held.
         context = multiprocessing.get_context("spawn")
         self._pipe, sender = context.Pipe(duplex=False)
-        self._process = context.Process(target=_send_items, args=(sender, work, args), daemon=True)
+        self._process = context.Process(
+            target=_send_items, args=(sender, work, args, memory), daemon=True
+        )
         with sender:
             self._process.start()
 
@@ -70,7 +76,8 @@ class Background[Item](Work[Item]):
         except EOFError, OSError:
             raise CrashError(
                 "The work ended unexpectedly. If the service's log does not say where, "
-                "it ran out of memory: try a smaller file."
+                "it ran out of memory: try a smaller file.",
+                "file.large",
             ) from None
         if isinstance(message, Exception):
             raise message
@@ -87,10 +94,13 @@ class Background[Item](Work[Item]):
 
 
 def _send_items(
-    pipe: Connection, work: Callable[..., Iterator[object]], args: tuple[object, ...]
+    pipe: Connection, work: Callable[..., Iterator[object]], args: tuple[object, ...], memory: int
 ) -> None:
     if sys.platform != "win32":
         os.nice(_NICENESS)
+        given, most = resource.getrlimit(resource.RLIMIT_DATA)
+        if given == resource.RLIM_INFINITY or given > memory:
+            resource.setrlimit(resource.RLIMIT_DATA, (memory, most))
     # Ctrl-C and systemd signal the whole group. The server decides what becomes of the work.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
@@ -100,7 +110,12 @@ def _send_items(
                 pipe.send(item)
             pipe.send(StopIteration())
         except NormalizerError as error:
-            pipe.send(NormalizerError(str(error)))
+            pipe.send(NormalizerError(str(error), error.code, **error.parameters))
+        except MemoryError:
+            message = (
+                f"The file needs over {memory >> 20:,} MiB of memory. Split it into smaller ones."
+            )
+            pipe.send(NormalizerError(message, "file.large"))
     except BrokenPipeError:
         pass
     except Exception as error:
