@@ -9,7 +9,6 @@ _NOT_DECIDING = {"service", "models", "cli", "training", "evaluation"}
 
 
 def release() -> str:
-
     return version("old-hungarian-normalizer")
 
 

@@ -109,7 +109,6 @@ def _normalize(shipment: _Shipment, section: Section) -> bytes:
 
 
 def _load(shipment: _Shipment) -> tuple[Engine, TemporaryDirectory[str]]:
-
     # Dask clears its own folder after a worker that was killed.
     folder = TemporaryDirectory(prefix="normalizer-", dir=get_worker().local_directory)
     root, settings = Path(folder.name), shipment.settings

@@ -71,7 +71,6 @@ class Ledger:
     @contextmanager
     def claiming(self, output: Path) -> Iterator[None]:
         """Keep other runs from an output. Those that write other files may share the folder."""
-
         output.parent.mkdir(parents=True, exist_ok=True)
         path = output.with_name(f"{_prefix(output)}.lock")
         lock = FileLock(path, blocking=False)

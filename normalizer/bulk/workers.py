@@ -81,7 +81,6 @@ def _start(given: Engine | EngineSettings) -> None:
 
 def _exit_with_parent() -> None:
     """A pool's workers would wait forever for a parent that was killed."""
-
     if parent := parent_process():
         parent.join()
         os._exit(1)

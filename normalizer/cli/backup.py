@@ -15,7 +15,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-
     source = shared.database_path(arguments)
     back_up(source, arguments.target)
     print(f"Copied {source} to {arguments.target}.")

@@ -23,7 +23,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-
     options = shared.option_values(arguments)
     gold, analyses = shared.read_pair_file(arguments.gold, arguments, with_tags=True)
     corrections = shared.read_corrections(arguments)

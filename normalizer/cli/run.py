@@ -99,7 +99,6 @@ def execute(arguments: Namespace) -> int:
 
 def _plan(arguments: Namespace) -> tuple[str, list[Job]]:
     """The output format, and the files to write."""
-
     inputs, output, chosen = arguments.inputs, Path(arguments.output), arguments.output_format
     protected = [arguments.learn_from] if arguments.learn_from else []
     several = len(inputs) > 1 or inputs[0].is_dir()

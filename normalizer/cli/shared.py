@@ -135,20 +135,17 @@ def option_values(arguments: Namespace) -> OptionValues:
 
 
 def database_path(arguments: Namespace) -> Path:
-
     folder = user_data_path("old-hungarian-normalizer", appauthor=False)
     return Path(arguments.db or folder / "normalizer.sqlite").absolute()
 
 
 def load_normalizer(arguments: Namespace) -> Normalizer:
-
     announce_compiling()
     return Normalizer(arguments.model, dictionary=getattr(arguments, "dictionary", None))
 
 
 def announce_compiling() -> None:
     """Explain the wait on standard error, if Numba finds no cached kernels."""
-
     message = "Compiling the numerical kernels. This takes a while, and is cached for later runs."
     on_compile(lambda: print(message, file=sys.stderr, flush=True))
 
@@ -164,7 +161,6 @@ def say(message: str) -> None:
 
 def read_pair_file(path: Path, arguments: Namespace, *, with_tags: bool = False) -> Gold:
     """A table of pairs. What was left out of it is said on standard error."""
-
     source = Source.from_path(path, arguments.encoding, arguments.pair_columns)
     gold = read_gold(source, with_tags=with_tags)
     for note in source.notes:

@@ -148,7 +148,6 @@ def _report(notes: list[str], output: Path) -> int:
 @contextmanager
 def _progress_display() -> Iterator[Callable[[str, float], None]]:
     """A bar on a terminal, and a line per stage in a log."""
-
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns()[:-1], TimeElapsedColumn())
     with Progress(*columns, console=console, disable=not console.is_terminal) as display:

@@ -28,7 +28,7 @@ from normalizer.text.keys import original_key
 
 _ODDS = -1.1
 """The log odds of a new name, among unseen spellings whose capitals mean nothing."""
-_IF_KNOWN_NAME, _REGULAR = -1.1, -6.0
+_IF_KNOWN_NAME, _REGULAR = -1.35, -6.0
 """For each unit of the log count of a known name that the spelling is a regular one of."""
 _PLACE_WORTH = 0.5
 _LEAST_RATE, _RATE_OF_OPENINGS = 0.01, 0.8

@@ -7,9 +7,9 @@ have a capital or a letter that the model does not know.
 import math
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import repeat
 
 import numpy as np
@@ -88,12 +88,9 @@ class CandidateBuilder:
         )
         if keeps_case is not None and options.case == "original":
             is_named = np.logical_or.reduceat(nbest.is_name(shown), first[:-1])
-            confirmed = self.adaptation.capitals if self.adaptation else Counter()
             for index in np.flatnonzero(keeps_case & is_named).tolist():
                 listed = slice(first[index], first[index + 1])
-                forms[listed] = (
-                    each if confirmed[each] else each.lower() for each in forms[listed]
-                )
+                forms[listed] = self._with_taught_capitals([each.lower() for each in forms[listed]])
         for index, reading in enumerate(readings if options.case == "original" else ()):
             if not reading.islower() and (written := shape(reading)) != "lower":
                 listed = slice(first[index], first[index + 1])
@@ -138,15 +135,24 @@ class CandidateBuilder:
         for index in set(incomplete.tolist()):
             word = candidates.first.searchsorted(chosen[index], side="right") - 1
             forms[index] = self._completed(nbest.keys[word], forms[index])
-        if self.adaptation and (capitals := +self.adaptation.capitals):
-            written = {modern_key(form): " ".join(form.split()) for form in sorted(capitals)}
-            # An ending may change a stem's third letter, but neither of those before it.
-            openings, capitalized = {key[:2] for key in written}, self.adaptation.capitalized
-            forms = [
-                (written.get(form) or capitalized(form)) if form[:2] in openings else form
-                for form in forms
-            ]
-        return forms
+        return self._with_taught_capitals(forms)
+
+    def _with_taught_capitals(self, forms: list[str]) -> list[str]:
+        written, openings = self._taught_capitals
+        if not (self.adaptation and written):
+            return forms
+        capitalized = self.adaptation.capitalized
+        return [
+            (written.get(form) or capitalized(form)) if form[:2] in openings else form
+            for form in forms
+        ]
+
+    @cached_property
+    def _taught_capitals(self) -> tuple[dict[str, str], set[str]]:
+        """The forms by their keys, and their first two letters, which no ending changes."""
+        capitals = sorted(+self.adaptation.capitals) if self.adaptation else []
+        written = {modern_key(form): " ".join(form.split()) for form in capitals}
+        return written, {key[:2] for key in written}
 
     def _completed(self, key: str, form: str) -> str:
         """A form with the letters that the model lacks: a confirmed form's, or the original's."""

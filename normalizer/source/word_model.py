@@ -61,7 +61,6 @@ class WordModel:
 
 
 def _parse(path: Path) -> Any:
-
     config = kenlm.Config()
     config.show_progress = False
     config.arpa_complain = kenlm.ARPALoadComplain.NONE

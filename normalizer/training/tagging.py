@@ -4,11 +4,11 @@ Modern tagged text has other conventions and lacks the old grammar, so the norma
 teaches which classes go together: its unambiguous words first, and through them the others.
 """
 
-import os
 from collections import Counter, defaultdict
 from itertools import chain
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 from normalizer.context.tagging import (
     UNKNOWN_CLASS,
@@ -80,7 +80,7 @@ def _train_guesser(corpus: Corpus, analyser: Analyser) -> Guesser:
     seen: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     for index, lemma, tag in zip(owners(best.first).tolist(), best.lemma, best.tag, strict=True):
         word = words[index]
-        shared = len(os.path.commonprefix([word, lemma]))
+        shared = Prefix.similarity(word, lemma)
         if tag != UNKNOWN_CLASS:
             for cut in range(max(len(word) - LONGEST_ENDING, SHORTEST_STEM), shared + 1):
                 seen[word[cut:]][lemma[cut:], tag] += weights[word]

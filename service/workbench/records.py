@@ -223,7 +223,7 @@ class Occurrence(Struct):
 
 class Found(Struct):
     """`total` and `unchecked` count all the matches, not only those listed.
-    If `pending`, some stored suggestions are not up to date yet, and asking to `wait` renews more."""
+    If `pending`, some stored suggestions are out of date, and asking to `wait` renews more."""
 
     total: int
     unchecked: int

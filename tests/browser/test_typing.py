@@ -105,6 +105,7 @@ def test_enter_on_the_tick_all_box_applies_to_the_ticked(desk, tale):
     desk.visit("zegen")
     desk.press("=")
     desk.type("szögény")
+    expect(desk.dialog).to_contain_text("3 occurrences")
     desk.dialog.get_by_role("checkbox").last.check()
     desk.dialog.get_by_label("Tick all").press("Enter")
     desk.expect_word("Zegen", "edited")

@@ -90,6 +90,6 @@ def test_large_bodies_share_a_budget_that_small_ones_do_not_need(server):
             unfinished.enter_context(closing(connection))
             length = {"Content-Length": str(limits.MAX_BODY_BYTES)}
             connection.request("POST", "/v1/normalize", headers=length)
-        wait_for_status(lambda: post(70_000), 429)
         assert post(0).status_code == 200
+        wait_for_status(lambda: post(70_000), 429)
     wait_for_status(lambda: post(70_000), 200)

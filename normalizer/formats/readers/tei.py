@@ -13,5 +13,4 @@ def recognizes(source: Source) -> bool:
 
 
 def read(source: Source) -> Document:
-
     return read_tree(source, parse_source(source, *_ROOTS))

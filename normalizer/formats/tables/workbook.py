@@ -20,7 +20,6 @@ class Sheet(NamedTuple):
 
 def read_sheets(source: Source) -> list[Sheet]:
     """The worksheets that hold anything."""
-
     check_workbook_size(source)
     try:
         workbook = CalamineWorkbook.from_filelike(BytesIO(source.data))

@@ -54,7 +54,6 @@ def extension(format: str, *, archive: bool = False) -> str:
 
 def read_for(source: Source, input_format: str | None, output_format: str) -> Document:
     """Read a source that is to be written in a format. An archive may hold both PAGE and ALTO."""
-
     if output_format in IN_PLACE and holds(source, IN_PLACE[output_format]):
         input_format = input_format or output_format
     document = readers.read(source, input_format)

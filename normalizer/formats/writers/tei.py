@@ -53,7 +53,6 @@ def write(edition: Edition, stream: BinaryIO) -> None:
 
 
 def _edited(edition: Edition, markup: Markup) -> Iterator[str]:
-
     markup = current_markup(edition.document, markup)
     locator = Locator(markup)
     settled = {unit.start for unit in edition.document.settled}

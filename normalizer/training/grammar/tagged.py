@@ -1,9 +1,10 @@
 """What tagged text teaches: its lemmas, and endings for the word classes that a table lacks."""
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
+
+from rapidfuzz.distance import Prefix
 
 from normalizer.formats.modern import TaggedWord
 from normalizer.grammar.tags import merged_tag
@@ -54,7 +55,7 @@ def add_learned_endings(table: Table, tagged: Counter[TaggedWord]) -> None:
     """An ending is offered to the lemmas that end as those do which were seen with it."""
     takers = defaultdict(set)
     for form, lemma, tag in tagged:
-        upos, shared = tag.partition("|")[0], len(os.path.commonprefix([form, lemma]))
+        upos, shared = tag.partition("|")[0], Prefix.similarity(form, lemma)
         if not table.types[upos] and shared and len(lemma) - shared < CONDITION_REACH // 2:
             takers[upos, lemma[shared:], form[shared:], tag].add(lemma)
     for (upos, cut, ending, tag), lemmas in takers.items():
