@@ -43,7 +43,7 @@ def fill(client: httpx.Client, data: Path) -> None:
     for number in range(DOCUMENTS):
         text = running_text(list(itertools.islice(corpus, WORDS_EACH)), WORDS_EACH)
         Manuscript(client, text, f"{number}.txt", collection=1)
-        if not number:
+        if number == DOCUMENTS // 2:
             Manuscript(client, text, "alone.txt")
     print(f"Uploaded in {time.perf_counter() - started:.0f} s")
 

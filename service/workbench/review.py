@@ -16,7 +16,7 @@ def review_queue(
     workbench: Workbench, id: int, limit: int, *, in_document: bool
 ) -> list[QueueItem]:
     with workbench.scope(id, of_document=in_document) as scope:
-        workbench.catch_up(scope, None, {}, wait=True)
+        workbench.catch_up(scope, None, {}, wait=in_document)
         stalest = scope.connection.execute(
             f"SELECT document FROM pages WHERE document {scope.documents}"
             " AND checked + automatic < words ORDER BY scored_at LIMIT 1"

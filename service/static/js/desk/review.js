@@ -13,6 +13,7 @@ const SHOWN = 20;
 /** So many keep their order when the queue is ranked anew, since typing may run ahead to them. */
 const STEADY = 10;
 const PREFETCHED = 3;
+const RESTS_PER_LOAD = 4;
 
 const idOf = ({ document, start }) => `${document}:${start}`;
 const isUndecided = ({ status, note }) => status === "suggested" && note == null;
@@ -26,7 +27,12 @@ export class Review {
   /** Spellings that were applied to all. A reply that is on its way may still list them. */
   #applied = new Set();
   #loading = null;
-  #loadSoon = throttled(2000, () => this.isOpen && this.#load().catch(() => {}));
+  /** Ranking a large collection takes seconds, so a long queue is not ranked anew before this. */
+  #restsUntil = 0;
+  #loadSoon = throttled(2000, () => {
+    const isDue = Date.now() > this.#restsUntil || this.#remaining().length < SHOWN;
+    if (this.isOpen && isDue) this.#load().catch(() => {});
+  });
 
   constructor(store, cursor, signal) {
     Object.assign(this, { store, cursor, list: h("div") });
@@ -93,10 +99,11 @@ export class Review {
     if (this.#loading) return this.#loading;
     const settled = outbox.waiting.length ? [] : [...this.#applied];
     const query = { limit: Math.min(500, LOADED + this.#skipped.size) };
-    const path = `${this.store.path()}/queue`;
+    const [path, begun] = [`${this.store.path()}/queue`, Date.now()];
     const loading = request("GET", path, { query, timeout: 120_000 })
       .then((items) => {
         if (this.#loading !== loading) return;
+        this.#restsUntil = Date.now() + RESTS_PER_LOAD * (Date.now() - begun);
         const kept = this.#remaining().slice(0, this.cursor.typeahead.hasKeys ? Infinity : STEADY);
         const isNew = ({ word }) => !kept.some((item) => item.word.spelling === word.spelling);
         this.#items = [...kept, ...items.map(located).filter(isNew)];
