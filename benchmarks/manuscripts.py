@@ -1,12 +1,13 @@
 """How `normalizer run` scales: with cores, with the size of a file, and with its format.
 
-python -m benchmarks.manuscripts DATA [--only cores|size|formats]
+python -m benchmarks.manuscripts DATA [--only cores|size|markup|formats]
 
 The figure for cores is wall time, so it needs a machine that does nothing else.
 """
 
 import tempfile
 from collections.abc import Iterable, Iterator
+from html import escape
 from pathlib import Path
 from statistics import median
 
@@ -17,6 +18,7 @@ from normalizer.formats import readers, writers
 from normalizer.formats.source import Source
 
 FORMAT_WORDS = 50_000
+_TEI = "http://www.tei-c.org/ns/1.0"
 _ROUNDS = 3
 _BLOCK = 1000
 """Verses that stay together in a sample, so that it repeats words as a real text does."""
@@ -65,6 +67,19 @@ def size(bibles: list[Path], scratch: Path) -> None:
     )
 
 
+def markup(bibles: list[Path], scratch: Path) -> None:
+    """TEI with an element for each word: a corpus's `<w>`, and then our own `<choice>`."""
+    lines = (
+        "<lb/>" + " ".join(f"<w>{escape(word)}</w>" for word in line.split())
+        for line in first_words(verses(bibles), 1_000_000)
+    )
+    body = f"<text><body><p>{'\n'.join(lines)}</p></body></text>"
+    (path := scratch / "w.xml").write_text(f'<TEI xmlns="{_TEI}">{body}</TEI>', "utf-8")
+    for name, output in (("<w>", scratch / "once.xml"), ("<choice>", scratch / "twice.xml")):
+        usage, path = ours("run", path, "-o", output, "--jobs", "1"), output
+        print(f"1 M words of TEI in {name}: {usage.cpu:.0f} s of CPU and {usage.gigabytes:.2f} GB")
+
+
 def formats(bibles: list[Path], scratch: Path) -> None:
     """Each reader and each writer against plain text, as the median of some rounds.
 
@@ -93,7 +108,7 @@ def formats(bibles: list[Path], scratch: Path) -> None:
 
 
 def main() -> None:
-    measures = {measure.__name__: measure for measure in (formats, size, cores)}
+    measures = {measure.__name__: measure for measure in (formats, size, markup, cores)}
     parser = parser_with_data(__doc__)
     parser.add_argument("--only", choices=measures)
     arguments = parser.parse_args()

@@ -33,10 +33,12 @@ from normalizer.output.words import with_words
 from normalizer.ranking.nbest import NBest, Scorer, merged
 from normalizer.ranking.ranker import built_in_morphology, first_scorer, rank
 from normalizer.ranking.stems import inflected, with_forms
-from normalizer.results import DOUBTFUL_BELOW, Unit
+from normalizer.results import Unit
 from normalizer.safeguards import Safeguards
 from normalizer.text.keys import original_keys
 from normalizer.text.sections import Section
+
+_SEARCHED_AGAIN_BELOW = 0.6
 
 
 @dataclass(frozen=True)
@@ -159,7 +161,7 @@ class Pipeline:
         if not len(self.favoured.link):
             return nbest
         words = self.favoured.concerns(nbest.originals)
-        words = words[np.exp(nbest.score[nbest.best()[words]]) < DOUBTFUL_BELOW]
+        words = words[np.exp(nbest.score[nbest.best()[words]]) < _SEARCHED_AGAIN_BELOW]
         if not len(words):
             return nbest
         return nbest.replaced(words, self.rank([nbest.keys[word] for word in words.tolist()]))

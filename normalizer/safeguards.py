@@ -106,13 +106,14 @@ class Safeguards:
             )
             is_name[is_old] **= _IF_OLD_SPELLING
             is_rare = is_open & ~is_old & (modernity > WHOLLY_MODERN)
-            search = self.model.search
-            written = measured(
-                search.analyser, search.alphabet.encode(list(map(modern_key, nbest.keys)))
-            )
-            is_word = written.numbers[units.word, ANALYSED] > 0
-            stays = _STAYS_IN_MODERN_TEXT * (is_rare & doubtful_changes(nbest, posteriors, is_word))
-            posteriors = posteriors.mixed(stays, np.zeros(len(nbest.score)))
+            if is_rare.any():
+                search = self.model.search
+                forms = search.alphabet.encode(list(map(modern_key, nbest.keys)))
+                is_word = measured(search.analyser, forms).numbers[units.word, ANALYSED] > 0
+                stays = _STAYS_IN_MODERN_TEXT * (
+                    is_rare & doubtful_changes(nbest, posteriors, is_word)
+                )
+                posteriors = posteriors.mixed(stays, np.zeros(len(nbest.score)))
         if is_name.any():
             # In a text of today, a name is not even respelled.
             is_current = is_name * (modernity > WHOLLY_MODERN)

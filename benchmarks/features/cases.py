@@ -9,9 +9,19 @@ from statistics import median
 
 from benchmarks.every_format import save_in_every_format
 from benchmarks.samples import PAGE_WORDS, Samples
+from normalizer.formats import writers
 from normalizer.service.limits import MAX_CORRECTIONS
 
 SIZES = ("word", "page", "bible")
+SETTINGS = {
+    "morphology off": {"morphology": "off"},
+    "morphology hunspell": {"morphology": "hunspell"},
+    "channel ranking": {"ranking": "channel"},
+    "tags": {"tags": True},
+    "explain": {"explain": True},
+    "n=30": {"n": 30},
+}
+"""The options that change how much there is to do."""
 
 _LINE_WORDS = 10
 _MOST_REPEATS = 7
@@ -69,6 +79,10 @@ class Input:
         """The text in each input format."""
         tokens = self._save("tokens.txt", "\n".join(self.text.split()))
         return save_in_every_format(self.lines, self.folder) | {"tokens": tokens}
+
+    def source_for(self, output: str) -> Path:
+        """Some formats are written only into a file of their own kind."""
+        return self.files[output] if output in writers.IN_PLACE else self.text_file
 
     def _save(self, name: str, content: str) -> Path:
         (self.folder / name).write_text(content, encoding="utf-8")

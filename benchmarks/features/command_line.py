@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import get_args
 
-from benchmarks.features.cases import Case, Input
+from benchmarks.features.cases import SETTINGS, Case, Input
 from benchmarks.usage import ours
 from normalizer.formats import readers, writers
-from normalizer.options import Morphology
 
 
 def cases(given: Input) -> Iterator[Case]:
@@ -24,9 +22,11 @@ def cases(given: Input) -> Iterator[Case]:
     for format in readers.NAMES:
         yield Case(f"read {format}", partial(read, format), lambda: given.files, lengthy=True)
     for format in writers.NAMES:
-        yield case(f"write {format}", *run, "--to", format)
-    for setting in get_args(Morphology):
-        yield case(f"morphology {setting}", *run, "--morphology", setting)
+        yield case(f"write {format}", "run", given.source_for(format), "--to", format)
+    for name, options in SETTINGS.items():
+        ((option, value),) = options.items()
+        flag = "-n" if option == "n" else f"--{option}"
+        yield case(name, *run, "--to", "jsonl", flag, *[str(value)] * (value is not True))
     yield case("adaptation", *run, "--learn-from", given.corrections_file)
     yield case("evaluation", "evaluate", given.pairs_file)
     yield case("training", "train", "--pairs", given.pairs_file, "-o", given.folder / "cli-model")

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 from functools import cache, partial
-from typing import get_args
+from pathlib import Path
 
 from benchmarks import load
-from benchmarks.features.cases import Case, Input
+from benchmarks.features.cases import SETTINGS, Case, Input
 from normalizer.formats import readers, writers
-from normalizer.options import Morphology
 from tests.servers import Server
 from tests.service.manuscripts import result, upload, wait_for
 from tests.workbench.manuscript import Json, Manuscript, seen
 
 _CONNECTIONS = 32
-_LINES_A_REQUEST = 2_000
+_LINES_A_REQUEST = 1_000
 """A Bible is past the limit of one request."""
 
 
@@ -38,13 +37,8 @@ def _normalizing(server: Server, given: Input) -> Iterator[Case]:
     yield Case("running text", normalize, lengthy=True)
     # A second call would time the cache.
     yield Case("suggest", suggest, partial(post, "a"), lengthy=True, repeatable=False)
-    for setting in get_args(Morphology):
-        yield Case(
-            f"morphology {setting}",
-            partial(normalize, morphology=setting),
-            prepare=partial(post, "a", morphology=setting),
-            lengthy=True,
-        )
+    for name, options in SETTINGS.items():
+        yield Case(name, partial(normalize, **options), partial(post, "a", **options), lengthy=True)
     corrections = [{"original": old, "normalized": new} for old, new in given.corrections]
     yield Case("adaptation", partial(normalize, corrections=corrections), lengthy=True)
 
@@ -53,8 +47,8 @@ def _jobs(server: Server, given: Input) -> Iterator[Case]:
     client = server.client
 
     @cache
-    def finished_job() -> int:
-        job = wait_for(client, upload(client, given.text.encode()).json()["id"])
+    def finished_job(path: Path) -> int:
+        job = wait_for(client, upload(client, path.read_bytes(), path.name).json()["id"])
         assert job["state"] == "done", job
         return job["id"]
 
@@ -64,13 +58,14 @@ def _jobs(server: Server, given: Input) -> Iterator[Case]:
         client.delete(accepted.raise_for_status().headers["location"]).raise_for_status()
 
     def write(format: str) -> None:
-        result(client, finished_job(), format)
+        result(client, finished_job(given.source_for(format)), format)
 
-    yield Case("job", finished_job, repeatable=False)
+    yield Case("job", partial(finished_job, given.text_file), repeatable=False)
     for format in readers.NAMES:
         yield Case(f"read {format}", partial(read, format), prepare=lambda: given.files)
     for format in writers.NAMES:
-        yield Case(f"write {format}", partial(write, format), prepare=finished_job)
+        prepare = partial(finished_job, given.source_for(format))
+        yield Case(f"write {format}", partial(write, format), prepare)
 
 
 def _workbench(server: Server, given: Input) -> Iterator[Case]:
@@ -90,10 +85,17 @@ def _workbench(server: Server, given: Input) -> Iterator[Case]:
         document().step("apply", word=seen(word), form=word["normalized"])
         document().step("undo")
 
+    def of_collection(path: str, **query: str) -> None:
+        url = f"/v1/collections/{document().collection}/{path}"
+        server.client.get(url, params=query).raise_for_status()
+
     looks = {
         "open a page": lambda: document().get("/pages/1"),
         "explain a word": lambda: document().get(f"/words/{word['start']}"),
         "search": lambda: document().get("/words", q=word["original"]),
+        "search the collection": lambda: of_collection("words", q=word["original"]),
+        "spellings of a lemma": lambda: of_collection("spellings", q=word["lemma"], layer="lemma"),
+        "consistency": lambda: of_collection("inconsistencies"),
         "review queue": lambda: document().get("/queue"),
     }
     steps = {

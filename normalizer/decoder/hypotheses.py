@@ -107,18 +107,32 @@ def _partition(channel: Channel, pool: Array, index: int) -> None:
 
 
 @inlined
+def _weigh(decoder: Decoder, pool: Array, index: int) -> None:
+    new = pool[index]
+    new.total = 0
+    for part in range(PARTS):
+        new.total += decoder.weights[part] * new.parts[part]
+
+
+@inlined
 def extend(
-    decoder: Decoder, pool: Array, parent: int, link: int, tagger_score: float, index: int
+    decoder: Decoder,
+    pool: Array,
+    parent: int,
+    link: int,
+    tagger_score: float,
+    floor: float,
+    index: int,
 ) -> None:
-    """Make `pool[index]` the hypothesis `parent` followed by `link`; END finishes it."""
+    """Make `pool[index]` the hypothesis `parent` followed by `link`; END finishes it.
+
+    One that its letters alone put below the `floor` is left unfinished, as the rules only add cost.
+    """
     index, parent, link = unsigned(index), unsigned(parent), unsigned(link)
     pool[index] = pool[parent]
     new, labels = pool[index], decoder.channel.links.labels
     new.parent, new.link = parent, link
     new.parts[TAGGER] += tagger_score
-    score, new.rule_state = advance(decoder.channel.joint, new.rule_state, link)
-    new.parts[JOINT] += score
-    _partition(decoder.channel, pool, index)
     for position in range(labels.starts[link], labels.starts[link + 1]):
         symbol = labels.symbols[unsigned(position)]
         _write(decoder, pool, index, END if symbol == SPACE else symbol)
@@ -126,6 +140,9 @@ def extend(
         new.parts[LETTERS] += 1
     if link == END:
         _write(decoder, pool, index, END)
-    new.total = 0
-    for part in range(PARTS):
-        new.total += decoder.weights[part] * new.parts[part]
+    _weigh(decoder, pool, index)
+    if new.total > floor:
+        score, new.rule_state = advance(decoder.channel.joint, new.rule_state, link)
+        new.parts[JOINT] += score
+        _partition(decoder.channel, pool, index)
+        _weigh(decoder, pool, index)

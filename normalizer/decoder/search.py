@@ -168,7 +168,7 @@ def search(decoder: Decoder, word: Array, target: Array, beam: Beam, work: Works
                     break
                 rank += 1
                 if _may_follow(links.labels, pool, parent, link, target):
-                    extend(decoder, pool, parent, link, score, spare)
+                    extend(decoder, pool, parent, link, score, floor, spare)
                     if pool[unsigned(spare)].total <= floor:
                         continue
                     if not filled or pool[unsigned(spare)].total > totals[0]:

@@ -7,7 +7,7 @@ import numpy as np
 from normalizer.channel.favoured import Favoured, favour
 from normalizer.channel.tagger import tag
 from normalizer.decoder.candidates import Candidates, list_best, require, reserve, trimmed
-from normalizer.decoder.hypotheses import Decoder
+from normalizer.decoder.hypotheses import TAGGER, Decoder
 from normalizer.decoder.search import Beam, Workspace, workspace
 from normalizer.grammar.measures import (
     ANALYSED,
@@ -39,6 +39,8 @@ _EASE = 1.5
 """How much less margin and slack the search gets for a word that training saw."""
 _FOR_NON_WORD, _FOR_WORD = 5.0, 3.0
 """The margin of the search for real words, by what the beam search's best form is."""
+_USUAL = -4.0
+"""The least ln P, under the tagger, of a spelling that leaves nothing unusual to look for."""
 
 
 class Request(NamedTuple):
@@ -106,12 +108,12 @@ def _add_real_words(
     is_seen: bool,
     word: int,
 ) -> None:
-    """A spelling that training saw needs none, unless its best form is no word."""
+    """A spelling that is usual or that training saw needs none, unless its best form is no word."""
     candidates, nearest, measures = lookups.candidates, guidance.nearest, lookups.measures
     original, best = string_at(lookups.originals, word), candidates.first[word]
     measure_form(grammar, string_at(candidates.forms, best), guidance.parser, measures, best)
     is_word = measures.numbers[best, ANALYSED] > 0
-    if not (is_word and is_seen):
+    if not (is_word and (is_seen or candidates.parts[best, TAGGER] > _USUAL)):
         links, margin = decoder.channel.links, _FOR_WORD if is_word else _FOR_NON_WORD
         find_nearest(grammar, links, original, work.tagger_scores, margin, nearest)
         for slot in range(MOST_WORDS):
