@@ -119,7 +119,7 @@ export function commands({ store, reader, cursor, steps, panel }) {
     if (target !== cursor.input) {
       const inField = target.matches("input, textarea");
       if (key === "Escape") cursor.focus();
-      if (!all[name]?.anywhere || (inField && name !== "search")) return false;
+      if (!all[name]?.anywhere || (inField && !["search", "export"].includes(name))) return false;
     } else if (cursor.editing) {
       if (!all[name]?.editing) return false;
     } else if (!name) {
