@@ -28,7 +28,7 @@ from normalizer.service import limits
 from normalizer.service.workbench.sizes import MAX_DOCUMENT_UNITS
 from tests.servers import Server
 
-SERVER_BYTES = 6 * 2**30
+SERVER_BYTES = 5 * 2**30
 """The bound that the manual states for the server's own process."""
 _SECONDS = 12
 
@@ -160,12 +160,13 @@ def memory(server: Server, samples: Samples) -> None:
         )
         path = f"/v1/documents/{reply.raise_for_status().json()['id']}"
         report("Uploading the largest document:")
-        with running([*loads(server, samples).values(), *refused, *floods]) as (_, statuses):
-            time.sleep(90)
-        report("Every other load at once:")
+        export = partial(fetch, server, "GET", f"{path}/export?to=jsonl", timeout=150)
+        with running([export]):
+            time.sleep(20)
+            with running([*loads(server, samples).values(), *refused, *floods]) as (_, statuses):
+                time.sleep(100)
+        report("Exporting it, with every other load at once:")
         steps = ({"action": "accept", "confidence": 0}, {"action": "undo"})
-        statuses[fetch(server, "GET", f"{path}/export?to=jsonl")] += 1
-        report("Exporting it:")
         for step in steps:
             statuses[fetch(server, "POST", f"{path}/steps", json=step | {"annotator": "A"})] += 1
         report("Accepting all of it, and undoing that:")

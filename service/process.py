@@ -9,7 +9,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from multiprocessing.connection import Connection
 lazy import resource
 
@@ -106,16 +106,16 @@ def _send_items(
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     try:
         try:
-            for item in work(*args):
-                pipe.send(item)
-            pipe.send(StopIteration())
+            with suppress(MemoryError):
+                for item in work(*args):
+                    pipe.send(item)
+                pipe.send(StopIteration())
+                return
+            # Only now that the error is gone is the work's memory free again.
+            message = f"The file needs over {memory >> 20:,} MiB of memory. Split it up."
+            raise NormalizerError(message, "file.large")
         except NormalizerError as error:
             pipe.send(NormalizerError(str(error), error.code, **error.parameters))
-        except MemoryError:
-            message = (
-                f"The file needs over {memory >> 20:,} MiB of memory. Split it into smaller ones."
-            )
-            pipe.send(NormalizerError(message, "file.large"))
     except BrokenPipeError:
         pass
     except Exception as error:

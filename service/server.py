@@ -1,7 +1,9 @@
 """Runs the application under uvicorn."""
 
+import ctypes
 import gc
 import logging
+import platform
 import re
 import secrets
 import signal
@@ -20,6 +22,7 @@ from .state import Service
 
 logger = logging.getLogger(__name__)
 
+_M_ARENA_MAX = -8
 _SWITCH_SECONDS = 0.0005
 _SHUTDOWN_SECONDS = 8
 """For the requests in progress. Docker kills a container after ten."""
@@ -39,6 +42,7 @@ def serve(load: Callable[[], Service], *, host: str, port: int, token: str | Non
             print(f"Access token: {token}", flush=True)
             link += f"#token={token}"  # Browsers keep a fragment to themselves.
 
+        _share_one_heap()
         service = load()
         service.normalizer.warm_up()
         try:
@@ -61,6 +65,12 @@ def serve(load: Callable[[], Service], *, host: str, port: int, token: str | Non
         listener.listen(config.backlog)
         print(f"Ready at {link}", flush=True)
         uvicorn.Server(config).run([listener])
+
+
+def _share_one_heap() -> None:
+    """glibc gives threads heaps of their own, and each keeps the most that it ever held."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _bind(host: str, port: int) -> socket.socket:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -18,8 +19,10 @@ from .words import CHECKED, SPELLED, UNDECIDED
 
 ACCEPTABLE = f"{UNDECIDED} AND note IS NULL AND confidence >= :confidence"
 
-Changes = dict[int, list[Change]]
-"""By document."""
+_READ_AT_ONCE = 5_000
+
+type Changes = Mapping[int, Iterable[Change]]
+"""By document. Those of a whole document are worked out as they are read."""
 
 
 def changes_for(document: StoredDocument, edit: Edit, normalizer: Normalizer) -> Changes:
@@ -30,7 +33,7 @@ def changes_for(document: StoredDocument, edit: Edit, normalizer: Normalizer) ->
 
 def _within(
     document: StoredDocument, edit: Choose | Join | Split | Recut | Flag | Transcribe | Accept
-) -> list[Change]:
+) -> Iterable[Change]:
     match edit:
         case Choose():
             return [
@@ -53,11 +56,18 @@ def _within(
             (word,) = as_seen(document, [edit.word], edit)
             return [_one(word, _transcribed(word, edit.original, word.uploaded))]
         case Accept():
-            values = {"confidence": edit.confidence}
-            return [
-                _one(word, replace(word, status="automatic", annotator=edit.annotator))
-                for _, word in document.scope.select(ACCEPTABLE, values, by_entry=False)
-            ]
+            return _accept(document, edit)
+
+
+def _accept(document: StoredDocument, edit: Accept) -> Iterator[Change]:
+    values, condition = (
+        {"confidence": edit.confidence, "after": -1},
+        f"{ACCEPTABLE} AND start > :after",
+    )
+    while found := document.scope.select(condition, values, by_entry=False, limit=_READ_AT_ONCE):
+        for _, word in found:
+            yield _one(word, replace(word, status="automatic", annotator=edit.annotator))
+        values["after"] = word.start
 
 
 def _one(before: Word, after: Word) -> Change:

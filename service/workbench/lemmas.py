@@ -33,14 +33,11 @@ def tagged(normalizer: Normalizer, runs: list[list[Word]]) -> list[list[Word]]:
     ]
 
 
-def with_lemmas(
-    normalizer: Normalizer, changes: dict[int, list[Change]]
-) -> dict[int, list[Change]]:
+def with_lemmas(normalizer: Normalizer, changes: Sequence[Change]) -> Sequence[Change]:
     """A new form can be found by its lemma at once. Its page may later tell a better one."""
     new = {
         word.normalized: word
-        for some in changes.values()
-        for change in some
+        for change in changes
         for word in change.after
         if word.normalized != change.before[0].normalized
     }
@@ -52,7 +49,4 @@ def with_lemmas(
     def found(word: Word) -> Word:
         return replace(word, lemma=lemmas.get(word.normalized, word.lemma))
 
-    return {
-        home: [Change(change.before, tuple(map(found, change.after))) for change in some]
-        for home, some in changes.items()
-    }
+    return [Change(change.before, tuple(map(found, change.after))) for change in changes]

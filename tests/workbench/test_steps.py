@@ -279,3 +279,12 @@ def test_a_typed_name_keeps_its_capital_where_the_scribe_gave_it_none(server, te
     manuscript = Manuscript(server.client, text)
     manuscript.step("apply", word=seen(manuscript.word("Assisirol")), form="Assisiről")
     assert [word["normalized"] for word in manuscript.all("assisirol")] == ["Assisiről"] * 2
+
+
+def test_a_step_of_many_thousand_words_is_taken_and_undone_whole(server):
+    manuscript = Manuscript(server.client, "az ember monda\n" * 4000)
+    accepted = manuscript.step("accept", confidence=0.0, suggest=False)
+    assert accepted["document"]["progress"]["automatic"] == accepted["step"]["words"] == 12_000
+    assert len(manuscript.get(f"/steps/{accepted['step']['id']}")) == 12_000
+    undone = manuscript.step("undo", suggest=False)
+    assert (undone["step"]["words"], undone["document"]["progress"]["automatic"]) == (12_000, 0)

@@ -1,6 +1,5 @@
 """Finding where in the XML a unit's `<orig>` can open and close without moving any markup."""
 
-from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 from normalizer.formats.tei.elements import INLINE, READINGS, WITHOUT_CHOICE, WITHOUT_PHRASES
@@ -20,8 +19,6 @@ class Fragment(NamedTuple):
 class Locator:
     def __init__(self, markup: Markup) -> None:
         self._runs = markup.runs
-        self._starts = [run.start for run in markup.runs]
-        self._ends = [run.end for run in markup.runs]
 
     def fragments(self, start: int, end: int) -> list[Fragment]:
         """The stretches that together hold `text[start:end]`.
@@ -29,7 +26,7 @@ class Locator:
         There is one, unless the word starts or ends in the middle of an element, as in
         `<hi>az ki</hi>raly`. There is none where the schema allows no `<choice>`.
         """
-        runs = self._runs[bisect_right(self._ends, start) : bisect_left(self._starts, end)]
+        runs = self._runs.overlapping(start, end)
         if not runs or any(_is_cut(run, start, end) for run in (runs[0], runs[-1])):
             return []
         if len(runs) == 1 and runs[0].node.name not in _FORBIDDEN:

@@ -1,19 +1,22 @@
 """Laying out TEI's text nodes, breaks and blocks as lines of plain text."""
 
 import unicodedata
+from io import StringIO
 
 from normalizer.formats.document import Place
 from normalizer.text.marks import ends_in_broken_word
 
 SPACE, LINE, PARAGRAPH = " ", "\n", "\n\n"
 _STRENGTH = {"": 0, SPACE: 1, LINE: 2, PARAGRAPH: 3}
+_ENDING_KEPT = 40
 
 
 class TextBuilder:
     """Separators wait until more text comes, so that only the strongest of them is written."""
 
     def __init__(self) -> None:
-        self.pieces: list[str] = []
+        self._written = StringIO()
+        self._ending = ""
         self.places: list[Place] = []
         self.length = 0
         self._separator = ""
@@ -26,13 +29,16 @@ class TextBuilder:
         self._line = 0
         self._line_label = ""
 
+    def text(self) -> str:
+        return self._written.getvalue() + LINE * bool(self.length)
+
     def separate(self, separator: str) -> None:
         if _STRENGTH[separator] > _STRENGTH[self._separator]:
             self._separator = separator
 
     def end_cell(self) -> None:
         """No broken word goes on in the next cell of a table."""
-        if ends_in_broken_word("".join(self.pieces[-6:])):
+        if ends_in_broken_word(self._ending):
             self.separate(PARAGRAPH)
 
     def end_word(self) -> None:
@@ -60,14 +66,15 @@ class TextBuilder:
 
     def write(self, text: str) -> int:
         """Add text that has no whitespace at its ends, and return its offset."""
-        separator = self._pending(self.pieces[-1][-1], text[0]) if self.pieces else ""
+        separator = self._pending(self._ending[-1], text[0]) if self.length else ""
         start = self.length + len(separator)
-        if not self.pieces or separator.endswith(LINE):
+        if not self.length or separator.endswith(LINE):
             label = self._line_label
             self._line = int(label) if label.isdecimal() and len(label) < 9 else self._line + 1
             self.places.append(Place.of_line(start, self._page, label or self._line))
             self._line_label = ""
-        self.pieces += (separator, text)
+        self._written.write(separator + text)
+        self._ending = (self._ending + separator + text)[-_ENDING_KEPT:]
         self.length = start + len(text)
         self._separator = ""
         self._word_goes_on = self._word_ends = self._turned = self._joined = False

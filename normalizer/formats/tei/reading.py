@@ -14,7 +14,7 @@ from normalizer.formats.source import Source
 from normalizer.formats.tei import alternatives, elements
 from normalizer.formats.tei.declarations import Declarations, edition_of, language
 from normalizer.formats.tei.flow import LINE, PARAGRAPH, SPACE, TextBuilder
-from normalizer.formats.tei.markup import Markup, Node, Run
+from normalizer.formats.tei.markup import Markup, Node, Run, Runs
 from normalizer.formats.tei.regularizations import (
     Foreign,
     Regularization,
@@ -33,7 +33,7 @@ _CONTENT = re.compile(r"(?P<space>(?:\s|&#13;)++)|(?P<reference>&[^;]++;)|[^\s&]
 
 def read_tree(source: Source, root: Element) -> Document:
     walk = _Walk(root, source.notes)
-    text = "".join(walk.flow.pieces) + LINE * bool(walk.flow.pieces)
+    text = walk.flow.text()
     settled, decisions = settled_units(text, walk.regularizations, walk.foreign)
     return Document(
         source,
@@ -80,7 +80,7 @@ class _Context(NamedTuple):
 class _Walk:
     def __init__(self, root: Element, notes: Notes) -> None:
         self.flow = TextBuilder()
-        self.runs: list[Run] = []
+        self.runs = Runs()
         self.regularizations: list[Regularization] = []
         self.foreign: list[Foreign] = []
         self.names: list[slice] = []
@@ -174,7 +174,7 @@ class _Walk:
             self._next_tag()
         node.xml_end = self._position
         if len(self.runs) > first_run:
-            node.start, node.end = self.runs[first_run].start, self.runs[-1].end
+            node.start, node.end = self.runs.starts[first_run], self.runs.ends[-1]
             if name in elements.NAMES:
                 self.names.append(slice(node.start, node.end))
             if found := regularization(node, element):
@@ -224,7 +224,7 @@ class _Walk:
         start = self.flow.write(text)
         if context.foreign:
             last = self.foreign[-1] if self.foreign else None
-            continued = last and (last.end, last.certainty) == (self.runs[-1].end, context.foreign)
+            continued = last and (last.end, last.certainty) == (self.runs.ends[-1], context.foreign)
             since = self.foreign.pop().start if continued else start
             self.foreign.append(Foreign(since, self.flow.length, context.foreign))
         self.runs.append(Run(start, self.flow.length, xml_start, xml_end, node, is_element))
