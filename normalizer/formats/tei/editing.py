@@ -35,7 +35,7 @@ class Locator:
         fragments: list[Fragment] = []
         for run in runs:
             piece = _widen(_clip(run, start, end), host, start, end)
-            if fragments and fragments[-1].parent is piece.parent:
+            if fragments and fragments[-1].parent == piece.parent:
                 piece = piece._replace(xml_start=fragments.pop().xml_start)
             fragments.append(piece)
         return [] if any(part.parent.name in _FORBIDDEN for part in fragments) else fragments
@@ -62,7 +62,7 @@ def _host(runs: list[Run]) -> Node:
 def _widen(piece: Fragment, host: Node, start: int, end: int) -> Fragment:
     """Take in the inline elements below the host that hold nothing but this unit."""
     node = piece.parent
-    while node is not host and node.parent and start <= node.start and node.end <= end:
+    while node != host and node.parent and start <= node.start and node.end <= end:
         if node.parent.name in WITHOUT_PHRASES:
             break
         if node.name in INLINE:

@@ -160,7 +160,9 @@ class _Walk:
 
     def _content(self, name: str, element: Element, parent: Node | None, context: _Context) -> None:
         tag = self._next_tag()
-        node = Node(name, f"{element.prefix}:" if element.prefix else "", parent, tag.start())
+        node = self.runs.open(
+            name, f"{element.prefix}:" if element.prefix else "", parent, tag.start()
+        )
         first_run = len(self.runs)
         read = alternatives.chosen(element) if name in ("choice", "app", "rdgGrp") else None
         if not tag[0].endswith("/>"):
@@ -180,6 +182,7 @@ class _Walk:
             if found := regularization(node, element):
                 self.regularizations.append(found)
                 self._own_note = found.note
+        self.runs.close(node)
 
     def _text(self, node: Node, context: _Context) -> None:
         end = self.xml.index("<", self._position)
