@@ -115,7 +115,9 @@ def latency(server: Server, samples: Samples) -> None:
     for name, calls in mixes.items():
         with running(calls) as (times, _):
             short = short_requests(server, samples)
-        usual, slow = statistics.median(times), statistics.quantiles(short, n=20)[-1]
+        # In a mix, the heavy request is the slowest kind, not the commonest.
+        usual = (statistics.median if name in heavy else max)(times)
+        slow = statistics.quantiles(short, n=20)[-1]
         print(
             f"Beside {name} ({usual:.2f} s): median {1000 * statistics.median(short):.0f} ms, "
             f"95th percentile {1000 * slow:.0f} ms, ratio {slow / usual:.3f}",

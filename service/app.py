@@ -12,6 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from msgspec import Struct
 
 from . import normalizing
+from .batching import Remembered, Suggester
 from .errors import PROBLEMS, add_error_handlers
 from .gate import API_PREFIX, Gate
 from .jobs import routes as jobs
@@ -63,6 +64,8 @@ def create_app(service: Service, *, token: str | None = None) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.service = service
+    app.state.suggester = Suggester(service.normalizer)
+    app.add_middleware(Remembered, suggester=app.state.suggester)
     app.add_middleware(Gate, token=token)
     add_error_handlers(app)
     health = Health("ok", service.normalizer.signature())

@@ -6,13 +6,16 @@ a busy one pays for the trip once per batch.
 """
 
 import asyncio
-from collections.abc import Callable
 from dataclasses import asdict
 
 import msgspec
 from cachetools import LRUCache
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from normalizer import Candidate, Normalizer, Options
+
+PATH = "/v1/suggest"
 
 MAX_CACHED_BYTES = 32 * 2**20
 """Answers to single-word requests that the service remembers."""
@@ -36,18 +39,15 @@ class Suggester:
         self._normalizer = normalizer
         self._waiting: dict[Options, dict[str, asyncio.Future[bytes]]] = {}
         self._decoding: asyncio.Task[None] | None = None
-        self._cache: LRUCache[bytes, bytes] = LRUCache(
+        self.cache: LRUCache[bytes, bytes] = LRUCache(
             MAX_CACHED_BYTES, lambda answer: len(answer) + _ENTRY_OVERHEAD_BYTES
         )
 
-    async def suggest(self, query: bytes, parse: Callable[[], tuple[str, Options]]) -> bytes:
-        """`Suggestions` as JSON. A query that was answered before is not even parsed."""
-        if (answer := self._cache.get(query)) is None:
-            answer = await self._in_batch(*parse())
-            if len(query) < len(
-                answer
-            ):  # The cache weighs only answers, and a query may be padded.
-                self._cache[query] = answer
+    async def suggest(self, query: bytes, word: str, options: Options) -> bytes:
+        """`Suggestions` as JSON, which is remembered for the query string that asked."""
+        answer = await self._in_batch(word, options)
+        if len(query) < len(answer):  # The cache weighs only answers, and a query may be padded.
+            self.cache[query] = answer
         return answer
 
     async def _in_batch(self, word: str, options: Options) -> bytes:
@@ -90,3 +90,17 @@ class Suggester:
                 words, self._normalizer.suggest_many(words, **values), strict=True
             )
         ]
+
+
+class Remembered:
+    """ASGI middleware. Most words of a text have been asked before, and routing and parsing such
+    a request would cost more than all the rest of it."""
+
+    def __init__(self, app: ASGIApp, suggester: Suggester) -> None:
+        self._app, self._cache = app, suggester.cache
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_word = scope.get("path") == PATH and scope.get("method") == "GET"
+        answer = is_word and self._cache.get(scope["query_string"])
+        app = Response(answer, media_type="application/json") if answer else self._app
+        await app(scope, receive, send)

@@ -1,13 +1,12 @@
 """The routes that normalize while the client waits, and store nothing."""
 
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from collections.abc import Iterator
 from dataclasses import asdict
 from email.message import EmailMessage
 from functools import partial
 from itertools import batched
 
-from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.routing import APIRoute
 from msgspec import json
 from pydantic import ConfigDict, Field
@@ -15,12 +14,12 @@ from starlette.datastructures import Headers
 from starlette.routing import Match
 from starlette.types import Scope
 
-from normalizer import Normalizer, Options, Result, Unit
+from normalizer import Normalizer, Result, Unit
 from normalizer.errors import InputError
 from normalizer.text.render import render
 from normalizer.text.sections import sections
 
-from .batching import Suggester, Suggestions
+from .batching import PATH, Suggestions
 from .corrections import Correction, pairs_of
 from .limits import MAX_CORRECTIONS, MAX_SUGGEST_LENGTH, MAX_TEXT_LENGTH, MAX_TEXT_LENGTH_TIMES_N
 from .messages import Body, read_query, returns, takes_query
@@ -35,13 +34,7 @@ _EXPLAINED = 10
 _JSON = "application/json"
 
 
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    app.state.suggester = Suggester(app.state.service.normalizer)
-    yield
-
-
-router = APIRouter(tags=["normalizing"], lifespan=_lifespan)
+router = APIRouter(tags=["normalizing"])
 
 
 class NormalizeRequest(RequestOptions, Body):
@@ -151,20 +144,17 @@ async def normalize(body: NormalizeRequest, request: Request) -> Response:
 
 
 @router.get(
-    "/v1/suggest",
+    PATH,
     responses=returns(Suggestions, "The candidates, best first."),
     openapi_extra=takes_query(SuggestQuery),
 )
 async def suggest(request: Request) -> Response:
     """Rank the modern spellings of one word, without context."""
-
-    def parse() -> tuple[str, Options]:
-        query = read_query(request, SuggestQuery)
-        if query.word.isspace():  # Refused here, since it would fail its whole batch.
-            raise InputError("The word is blank; give at least one letter.")
-        return query.word, query.options()
-
-    answer = await request.app.state.suggester.suggest(request.scope["query_string"], parse)
+    query = read_query(request, SuggestQuery)
+    if query.word.isspace():  # Refused here, since it would fail its whole batch.
+        raise InputError("The word is blank; give at least one letter.")
+    suggester, asked = request.app.state.suggester, request.scope["query_string"]
+    answer = await suggester.suggest(asked, query.word, query.options())
     return Response(answer, media_type=_JSON)
 
 

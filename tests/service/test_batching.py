@@ -1,9 +1,10 @@
 """Concurrent single words share a trip to the decoder, and the cache of answers is bounded."""
 
 import asyncio
-import json
 
+import httpx
 import pytest
+from starlette.responses import Response
 
 from normalizer import Options
 from normalizer.errors import InputError
@@ -28,11 +29,17 @@ class Recording:
 
 
 def ask(suggester, words):
-    async def together():
-        asked = (suggester.suggest(w.encode(), lambda w=w: (w, Options())) for w in words)
-        return await asyncio.gather(*asked)
+    async def route(scope, receive, send):
+        query = scope["query_string"]
+        answer = await suggester.suggest(query, query.decode(), Options())
+        await Response(answer)(scope, receive, send)
 
-    return [json.loads(answer)["word"] for answer in asyncio.run(together())]
+    async def together():
+        transport = httpx.ASGITransport(batching.Remembered(route, suggester))
+        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
+            return await asyncio.gather(*(client.get(f"{batching.PATH}?{word}") for word in words))
+
+    return [answer.json()["word"] for answer in asyncio.run(together())]
 
 
 def test_waiting_words_form_one_batch_and_are_remembered(nz):
