@@ -1,6 +1,7 @@
 """The options that several commands have, and the objects that they stand for."""
 
 import os
+import gc
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
@@ -140,8 +141,15 @@ def database_path(arguments: Namespace) -> Path:
 
 
 def load_normalizer(arguments: Namespace) -> Normalizer:
-    announce_compiling()
-    return Normalizer(arguments.model, dictionary=getattr(arguments, "dictionary", None))
+    # Numba and the model stay for good, so looking for garbage among them only slows the start
+    # and the exit.
+    gc.disable()
+    try:
+        announce_compiling()
+        return Normalizer(arguments.model, dictionary=getattr(arguments, "dictionary", None))
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def announce_compiling() -> None:

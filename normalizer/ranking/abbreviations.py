@@ -16,6 +16,7 @@ _LISTED, _UNLISTED = 0.9, 0.7
 """How likely an expansion is right. That of a contraction which the table lacks is doubtful."""
 _ORDINARY_FROM = np.log1p(5)
 """A spelling that the training pairs have so often is what they say it is."""
+_STRONG = np.log(0.5)
 _CONSONANT = "[bcdfghjklmnpqrstxzſ]"
 VOWELLESS = re.compile(f"{_CONSONANT}+")
 _CONTRACTED = re.compile(f"{_CONSONANT}+$|.*{_CONSONANT}{{3}}")
@@ -31,6 +32,7 @@ class Abbreviations:
         """Each word's longest listed abbreviation, or else a contraction that is not listed."""
         found, listed, contraction = [], self._listed, self._contraction
         best = nbest.features[nbest.best()]
+        is_strong = (best[:, IS_ANALYSED] > 0) & (nbest.score[nbest.best()] > _STRONG)
         for word in np.flatnonzero(best[:, WORD_SEEN] < _ORDINARY_FROM).tolist():
             key, is_word = nbest.keys[word], best[word, IS_ANALYSED]
             if key[:2] not in self._openings or (is_word and best[word, IS_UNCHANGED]):
@@ -40,7 +42,7 @@ class Abbreviations:
                     # A word that is merely cut short takes no ending: the rest may be its own.
                     # And a spelling with vowels may as well begin an ordinary word.
                     takes_ending = plain(key[:cut])[-1:] == plain(listed[key[:cut]][-1])
-                    may_be_own = is_word and not _CONTRACTED.match(plain(key[:cut]))
+                    may_be_own = is_strong[word] and not _CONTRACTED.match(plain(key[:cut]))
                     if cut == len(key) or (takes_ending and not may_be_own):
                         found.append(Stem(word, listed[key[:cut]], key[cut:], _LISTED))
                     break
