@@ -35,7 +35,7 @@ from normalizer.results import Candidate, Rule
 from normalizer.text.case import apply_shape, shape
 from normalizer.text.keys import modern_key
 
-_INNER_CAPITAL = re.compile("[a-z]-?[A-Z]")
+_INNER_CAPITAL = re.compile("[a-z]-?[A-Z]|[A-Z]{2}-[a-z]")
 
 
 def shortened(probabilities: Array) -> Array:
@@ -184,6 +184,6 @@ class CandidateBuilder:
 
 
 def _as_written(form: str, reading: str) -> str:
-    """A word that stays as it is keeps all its capitals, as in `McAdam`."""
+    """A word that stays as it is keeps all its capitals, as in `McAdam` and `XVIII-ik`."""
     written = unicodedata.normalize("NFC", reading)
     return written if written.lower() == form.lower() else form

@@ -194,3 +194,7 @@ def test_two_words_around_a_line_end_are_not_taken_for_one_that_splits(nz):
 
 def test_an_abbreviation_is_not_joined_into_another_word(nz):
     assert nz.normalize("az wr, ew naga, tugÿa").text == "az úr, ő nagysága, tudja"
+
+
+def test_capitals_before_a_hyphenated_ending_stay(nz):
+    assert word(nz, f"{TODAY} Ez a XXXVIII-ik fejezet.", "XXXVIII-ik").normalized == "XXXVIII-ik"

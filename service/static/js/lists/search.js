@@ -64,7 +64,13 @@ export function searchPane(host) {
     const wanted = state.value === "any" ? null : state.value;
     if (!q && !wanted && !narrowed) return null;
     const after = { after: from?.start, after_document: from?.document };
-    const query = { ...(narrowed ?? { q, layer: layer.value }), state: wanted, ...after, limit, wait };
+    const query = {
+      ...(narrowed ?? { q, layer: layer.value }),
+      state: wanted,
+      ...after,
+      limit,
+      wait,
+    };
     const reply = await request("GET", `${host.path(scope.value)}/words`, { query });
     return { ...reply, occurrences: reply.occurrences.map(located) };
   }
