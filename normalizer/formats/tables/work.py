@@ -41,7 +41,7 @@ class ReturnedWork:
 
     def __init__(self, table: Table, original: int, form: int) -> None:
         self._table, self._original, self._form = table, original, form
-        keys = table.keys
+        keys = [key.replace(" ", "_") for key in table.keys]
         # Without a column of statuses, one called `note` or `annotator` is the user's own.
         own = _DETAILS if "status" in keys and self._has_statuses() else _DETAILS[:2]
         self._details = {name: keys.index(name) for name in own if name in keys}
