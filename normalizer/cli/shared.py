@@ -1,7 +1,7 @@
 """The options that several commands have, and the objects that they stand for."""
 
-import os
 import gc
+import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
