@@ -21,8 +21,10 @@ def checked(manuscript):
 @pytest.mark.parametrize("in_queue", [True, False], ids=["queue", "text"])
 def test_forms_typed_while_the_server_is_dead_reach_their_words(start_server, new_desk, in_queue):
     server = start_server()
-    manuscript = Manuscript(server.client, PAGES.replace("\f", "\f" + "es\n" * 12 * in_queue))
-    starts = [word["start"] for word in manuscript.words()]
+    # Tall pages, so that the later ones are out of sight and not loaded.
+    filler = "es\n" if in_queue else ",\n"
+    manuscript = Manuscript(server.client, PAGES.replace("\f", "\f" + filler * 12))
+    starts = [word["start"] for word in manuscript.words() if word["kind"] == "word"]
     desk = new_desk(server.url, viewport={"width": 1280, "height": 300}).open(manuscript)
     if in_queue:
         desk.press("%")
