@@ -23,7 +23,7 @@ _USUAL, _DISCOUNT = 1.5, 0.3
 _GRAMMAR_WEIGHT = 0.3
 _SECOND_WORD = 3.0
 """The cost of a word boundary that the scribe did not write."""
-_FIRST_BOUND, _BOUND_STEP, _LAST_BOUND = 6.0, 2.0, 12.0
+_FIRST_BOUND, _BOUND_STEP, _LAST_BOUND = 6.0, 2.0, 16.0
 _MOST_STEPS = 20_000
 _MOST_PENDING = 2048
 

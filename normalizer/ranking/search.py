@@ -22,7 +22,7 @@ from normalizer.ranking.memory import FOLDED, all_spelling_keys, commonest_forms
 from normalizer.ranking.nbest import IS_ADDED, IS_ANALYSED, KEPT_FEATURES, NBest
 from normalizer.source.phrases import NO_PHRASES, Phrases
 
-BEAM = Beam(width=72, size=28, least=12, margin=7.4, slack=1.0)
+BEAM = Beam(width=72, size=28, least=15, margin=7.4, slack=1.0)
 
 _TRUSTED, _UNUSUAL = np.log(0.3), -6.0
 _KEPT_COLUMNS = np.array([FEATURES.numbers.index(name) for name in KEPT_FEATURES])
